@@ -1,0 +1,53 @@
+"""The kill switch: a `STOP` file in the home, mirrored in the database for other machines."""
+
+import socket
+from pathlib import Path
+
+from django.conf import settings
+from django.utils import timezone
+
+from radar_site.core.errors import RadarError
+from radar_site.core.models import KillSwitch
+
+
+class Stopped(RadarError):
+    def __init__(self) -> None:
+        super().__init__("Radar is stopped by its kill switch. `radar go` starts it again.")
+
+
+def stop_file() -> Path:
+    return settings.RADAR_HOME / "STOP"
+
+
+def _this_home() -> str:
+    return f"{socket.gethostname()}:{settings.RADAR_HOME}"
+
+
+def stop() -> None:
+    stop_file().touch()
+    KillSwitch.load()
+    KillSwitch.objects.filter(stopped_at=None).update(stopped_at=timezone.now(), home=_this_home())
+
+
+def go() -> None:
+    stop_file().unlink(missing_ok=True)
+    KillSwitch.objects.update(stopped_at=None, home="", released_at=timezone.now())
+
+
+def is_stopped() -> bool:
+    """Also brings the file and its mirror into step, since either may be changed alone."""
+    mirror = KillSwitch.load()
+    if not stop_file().exists():
+        if mirror.stopped_at and mirror.home == _this_home():
+            go()  # The file was removed by hand.
+            return False
+        return mirror.stopped_at is not None
+    if mirror.stopped_at is None:
+        stop()
+    return True
+
+
+def check() -> None:
+    """Call before every request, paid call, trial and message."""
+    if is_stopped():
+        raise Stopped

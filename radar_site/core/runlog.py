@@ -1,0 +1,86 @@
+"""Runs, their steps, and the events that people read."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from django.utils import timezone
+
+from radar_site.core import killswitch
+from radar_site.core.errors import RadarError
+from radar_site.core.models import Event, Run, Step
+from radar_site.core.redaction import redact
+from radar_site.core.text import one_line
+
+logger = logging.getLogger("radar")
+
+LONGEST_MESSAGE = 2000
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a step did: a sentence for people, and counts for the overview's charts."""
+
+    summary: str
+    counts: dict[str, int] = field(default_factory=dict)
+
+
+Work = Callable[[Step], Result]
+
+
+def _clean(message: str) -> str:
+    return one_line(redact(message))[:LONGEST_MESSAGE]
+
+
+def note(step: Step | None, message: str, level: str = Event.Level.INFO) -> None:
+    event = Event.objects.create(step=step, level=level, message=_clean(message))
+    logger.info("%s%s", f"{step.name}: " if step else "", event.message)
+
+
+def flag(step: Step, message: str) -> None:
+    """Record something that the editor must hear of in the brief. The step goes on."""
+    if (warning := _clean(message)) not in step.warnings:
+        step.warnings.append(warning)
+        step.save(update_fields=["warnings"])
+        note(step, warning, Event.Level.WARNING)
+
+
+def perform(run: Run, name: str, work: Work) -> Step:
+    """Do one step and record how it ended. A failure is returned in the row, not raised."""
+    fresh = {"status": Step.Status.RUNNING, "started_at": timezone.now(), "finished_at": None, "warnings": []}
+    step, _ = Step.objects.update_or_create(run=run, name=name, defaults=fresh)
+    # These stand if a timeout or Ctrl-C passes by the `except` clauses.
+    status, result = Step.Status.FAILED, Result("Interrupted before it finished.")
+    try:
+        killswitch.check()
+        result = work(step)
+        status = Step.Status.FLAGGED if step.warnings else Step.Status.DONE
+    except killswitch.Stopped as error:
+        status, result = Step.Status.STOPPED, Result(str(error))
+    except RadarError as error:
+        result = Result(str(error))
+    except Exception as error:
+        logger.exception("The %s step of run %s failed.", name, run.pk)
+        result = Result(f"{type(error).__name__}: {error}")
+    finally:
+        step.status, step.summary, step.counts = status, _clean(result.summary), result.counts
+        step.finished_at = timezone.now()
+        step.save()
+        note(step, step.summary, Event.Level.ERROR if status == Step.Status.FAILED else Event.Level.INFO)
+    return step
+
+
+def finish(run: Run, status: str) -> None:
+    run.status, run.finished_at = status, timezone.now()
+    run.save(update_fields=["status", "finished_at"])
+
+
+def perform_alone(name: str, work: Work, kind: str = Run.Kind.REQUEST) -> Step:
+    """Do one step in a run of its own, such as a trial that the editor asked for."""
+    run, status = Run.objects.create(kind=kind), str(Run.Status.FAILED)
+    try:
+        step = perform(run, name, work)
+        status = step.status
+    finally:
+        finish(run, status)
+    return step

@@ -1,0 +1,27 @@
+"""Small conversions of untrusted text."""
+
+import re
+
+from charset_normalizer import from_bytes
+
+from radar_site.core.errors import RadarError
+
+# C0 and C1 controls but tab and newline, bidirectional overrides, and lone surrogates.
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Without the characters that could steer a terminal or that a database refuses."""
+    return UNPRINTABLE.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def decode(data: bytes) -> str:
+    """The text of a file that a user saved, in whichever encoding their program chose."""
+    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1).best()
+    if match is None:
+        raise RadarError("This is not a text file. Save it as UTF-8 text and try again.")
+    return str(match)

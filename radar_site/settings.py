@@ -1,0 +1,152 @@
+"""Django settings. docs/settings.md describes each `RADAR_*` variable."""
+
+from decimal import Decimal
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import dj_database_url
+
+from radar_site.environment import Environment, home, stored_secret_key
+
+RADAR_HOME = home()
+RADAR_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+env = Environment(RADAR_HOME)
+
+RADAR_ALLOWED_NETWORKS = env.text("ALLOWED_NETWORKS", "public")
+RADAR_STARTER_SOURCES = env.flag("STARTER_SOURCES", True)
+RADAR_MAX_AGE_DAYS = env.amount("MAX_AGE_DAYS", "7", int)
+RADAR_EMBEDDINGS = env.flag("EMBEDDINGS", True)
+RADAR_SANDBOX = env.text("SANDBOX", "auto")
+RADAR_SANDBOX_IMAGE = env.text("SANDBOX_IMAGE")
+RADAR_DEMO = env.flag("DEMO", False)
+
+RADAR_ANTHROPIC_API_KEY = env.text("ANTHROPIC_API_KEY")
+RADAR_ANTHROPIC_BASE_URL = env.text("ANTHROPIC_BASE_URL", "https://api.anthropic.com")
+RADAR_DAILY_BUDGET_USD = env.amount("DAILY_BUDGET_USD", "0.50", Decimal)
+RADAR_MONTHLY_BUDGET_USD = env.amount("MONTHLY_BUDGET_USD", "10", Decimal)
+
+RADAR_GITHUB_TOKEN = env.text("GITHUB_TOKEN")
+RADAR_GITHUB_API_URL = env.text("GITHUB_API_URL", "https://api.github.com").rstrip("/")
+RADAR_GITHUB_URL = env.text("GITHUB_URL", "https://github.com").rstrip("/")
+RADAR_GITHUB_RAW_URL = env.text("GITHUB_RAW_URL", "https://raw.githubusercontent.com").rstrip("/")
+RADAR_HN_API_URL = env.text("HN_API_URL", "https://hn.algolia.com").rstrip("/")
+RADAR_HUGGINGFACE_URL = env.text("HUGGINGFACE_URL", "https://huggingface.co").rstrip("/")
+RADAR_ARXIV_API_URL = env.text("ARXIV_API_URL", "https://export.arxiv.org").rstrip("/")
+RADAR_MCP_REGISTRY_URL = env.text("MCP_REGISTRY_URL", "https://registry.modelcontextprotocol.io").rstrip("/")
+RADAR_GOOGLE_NEWS_URL = env.text("GOOGLE_NEWS_URL", "https://news.google.com").rstrip("/")
+RADAR_OSV_API_URL = env.text("OSV_API_URL", "https://api.osv.dev").rstrip("/")
+# Empty means the address that pip or npm is set up for.
+RADAR_PYPI_URL = env.text("PYPI_URL").rstrip("/")
+RADAR_NPM_URL = env.text("NPM_URL").rstrip("/")
+
+RADAR_BRIDGE_URL = env.text("BRIDGE_URL")
+RADAR_IMAP_URL = env.text("IMAP_URL")
+RADAR_SMTP_URL = env.text("SMTP_URL")
+RADAR_SLACK_WEBHOOK_URL = env.text("SLACK_WEBHOOK_URL")
+RADAR_WEBHOOK_URL = env.text("WEBHOOK_URL")
+RADAR_MEMORY_MCP = env.text("MEMORY_MCP")
+RADAR_SITE_REPO_TOKEN = env.text("SITE_REPO_TOKEN")
+RADAR_PING_URL = env.text("PING_URL")
+RADAR_DATABASE_URL = env.text("DATABASE_URL")
+RADAR_PUBLIC_URL = env.text("PUBLIC_URL").rstrip("/")
+
+SECRET_KEY = env.text("SECRET_KEY") or stored_secret_key(RADAR_HOME)
+DEBUG = False
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(RADAR_PUBLIC_URL).hostname])]
+
+INSTALLED_APPS = [
+    "radar_site.console",
+    "digests",
+    "stories",
+    "sandbox",
+    "sources",
+    "radar_site.core",
+    # Admin modules are found by the URLconf, so that commands start without them.
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "django_q",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "radar_site.core.middleware.content_security_policy",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "radar_site.core.middleware.editor_time_zone",
+]
+
+ROOT_URLCONF = "radar_site.urls"
+LOGIN_URL = "console:login"
+LOGIN_REDIRECT_URL = "/console/"
+LOGOUT_REDIRECT_URL = LOGIN_URL
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+# A checkout's own folders come first: an editable install leaves a stale copy in the package.
+PACKAGE = Path(__file__).resolve().parent
+ASSETS = PACKAGE.parent if (PACKAGE.parent / "manage.py").exists() else PACKAGE
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+if RADAR_DATABASE_URL:
+    DATABASES = {"default": env.parsed("DATABASE_URL", "", dj_database_url.parse, "a postgres:// URL")}
+else:
+    DATABASES = {
+        "default": {
+            "ENGINE": "django.db.backends.sqlite3",
+            "NAME": str(RADAR_HOME / "radar.sqlite3"),
+            # With SQLite's defaults, a transaction that reads and then writes fails with "database is locked".
+            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL;"},
+        }
+    }
+DATABASES["default"].update(CONN_MAX_AGE=600, CONN_HEALTH_CHECKS=True)
+
+Q_CLUSTER = {
+    "name": "radar",
+    "orm": "default",
+    "workers": 2,
+    "queue_limit": 1,
+    "timeout": 3600,
+    # The retry clock starts at prefetch, so it must outlast three tasks.
+    "retry": 3 * 3600 + 60,
+    "max_attempts": 1,
+    "ack_failures": True,
+    "catch_up": False,
+    "poll": 1,
+}
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False

@@ -1,0 +1,90 @@
+from django.db import models
+from django.utils import timezone
+
+
+class Source(models.Model):
+    class Tier(models.TextChoices):
+        A = "A", "A: polled often"
+        B = "B", "B: polled a few times a day"
+
+    class Origin(models.TextChoices):
+        USER = "user", "Added by you"
+        STARTER = "starter", "Starter feed"
+        STACK = "stack", "Releases of a stack tool"
+        GAP = "gap", "Search for a known gap"
+
+    name = models.CharField(max_length=300, blank=True)
+    kind = models.CharField(max_length=30, default="feed")
+    target = models.TextField(help_text="A URL, a query, a repository or a folder, by kind.")
+    selector = models.CharField("CSS selector", max_length=300, blank=True)
+    folder = models.CharField(max_length=300, blank=True)
+    tier = models.CharField(max_length=1, choices=Tier, default=Tier.B)
+    origin = models.CharField(max_length=8, choices=Origin, default=Origin.USER)
+    enabled = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    etag = models.TextField(blank=True)
+    last_modified = models.TextField(blank=True)
+    cursor = models.JSONField(default=dict, blank=True, help_text="What its kind remembers between polls.")
+    next_poll_at = models.DateTimeField(default=timezone.now, db_index=True)
+    last_polled_at = models.DateTimeField(null=True, blank=True)
+    last_success_at = models.DateTimeField(null=True, blank=True)
+    failures = models.PositiveIntegerField(default=0, help_text="Failed polls in a row.")
+    last_error = models.TextField(blank=True, help_text="Why it last failed or was skipped.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["kind", "target"], name="one_source_per_target")]
+
+    def __str__(self) -> str:
+        return self.name or self.target
+
+
+class Candidate(models.Model):
+    """One thing in the world, however many sources cite it."""
+
+    class Kind(models.TextChoices):
+        ARTICLE = "article"
+        REPOSITORY = "repository"
+        RELEASE = "release"
+        PACKAGE = "package"
+        MCP_SERVER = "mcp_server", "MCP server"
+        MODEL = "model"
+        PAPER = "paper"
+        VIDEO = "video"
+
+    class State(models.TextChoices):
+        NEW = "new", "Waiting for triage"
+        ARCHIVED = "archived", "Too old to triage"
+        DROPPED = "dropped"
+        KEPT = "kept"
+
+    key = models.CharField(max_length=64, unique=True, editable=False)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.ARTICLE)
+    url = models.TextField()
+    title = models.TextField()
+    summary = models.TextField(blank=True, help_text="Plain text from the source.")
+    body = models.TextField(blank=True, help_text="The article, README or release notes.")
+    facts = models.JSONField(default=dict, blank=True, help_text="Stars, points, repository, version and the like.")
+    published_at = models.DateTimeField(db_index=True)
+    first_seen_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    state = models.CharField(max_length=8, choices=State, default=State.NEW, db_index=True)
+    score = models.FloatField(null=True, blank=True, help_text="Local relevance; higher is better.")
+    event = models.BigIntegerField(null=True, blank=True, db_index=True, help_text="Shared by reports of one event.")
+    reason = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Sighting(models.Model):
+    """One citation of a candidate, with the link as its source gave it."""
+
+    candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="sightings")
+    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="sightings")
+    url = models.TextField()
+    title = models.TextField()
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.url

@@ -1,0 +1,72 @@
+import shutil
+
+import hypothesis
+import pytest
+from click.testing import CliRunner
+from django.utils.module_loading import import_string
+
+from radar_site.console import cli
+from radar_site.core.models import Run, Step
+from tests.loopback import Site
+from tests.program import Radar
+
+hypothesis.settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(settings, tmp_path):
+    settings.RADAR_HOME = tmp_path / "home"
+    settings.RADAR_HOME.mkdir()
+    return settings.RADAR_HOME
+
+
+@pytest.fixture
+def site():
+    with Site() as server:
+        yield server
+
+
+@pytest.fixture
+def step(db):
+    return Step.objects.create(run=Run.objects.create(kind=Run.Kind.CYCLE), name="test")
+
+
+@pytest.fixture
+def jobs(monkeypatch):
+    """Jobs handed to `enqueue`, as (dotted path, args). `jobs.run()` does them here, in place of the workers."""
+
+    class Jobs(list):
+        def run(self):
+            while self:
+                path, args = self.pop(0)
+                import_string(path)(*args)
+
+    queued = Jobs()
+    monkeypatch.setattr("radar_site.core.jobs.async_task", lambda path, *args: queued.append((path, args)))
+    return queued
+
+
+@pytest.fixture
+def command(db):
+    """Run a `radar` subcommand in this process, on the test database. A `RadarError` is raised as it is."""
+
+    def run(name, *args, input=None):
+        return CliRunner().invoke(cli.load(name), [*map(str, args)], input=input, catch_exceptions=False)
+
+    return run
+
+
+@pytest.fixture
+def radar(tmp_path):
+    return Radar(tmp_path / "program-home")
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """The path of a system program. Without it the test is skipped, which CI counts as a failure."""
+
+    def find(program):
+        return shutil.which(program) or shutil.which(program, path="/usr/sbin") or pytest.skip(f"needs {program}")
+
+    return find

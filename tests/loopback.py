@@ -1,0 +1,69 @@
+"""A real HTTP server on loopback that stands in for feeds and services."""
+
+import json
+import threading
+from dataclasses import dataclass
+from email.message import Message
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+
+@dataclass
+class Asked:
+    method: str
+    path: str
+    query: dict
+    headers: Message
+    body: bytes
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+class Handler(BaseHTTPRequestHandler):
+    def answer(self):
+        site, parts = self.server.site, urlsplit(self.path)
+        sent = self.rfile.read(int(self.headers.get("Content-Length") or 0))
+        asked = Asked(self.command, parts.path, dict(parse_qsl(parts.query)), self.headers, sent)
+        site.requests.append(asked)
+        status, headers, body = site.routes.get(parts.path, lambda asked: (404, {}, b""))(asked)
+        if isinstance(body, dict | list):
+            headers, body = {"Content-Type": "application/json", **headers}, json.dumps(body)
+        body = body.encode() if isinstance(body, str) else body
+        self.send_response(status)
+        for name, value in {"Content-Length": len(body), **headers}.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if self.command != "HEAD":
+            self.wfile.write(body)
+
+    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = answer
+
+    def log_message(self, *args):
+        pass
+
+
+class Site:
+    def __init__(self, host="127.0.0.1"):
+        self.routes, self.requests = {}, []
+        self.server = ThreadingHTTPServer((host, 0), Handler)
+        self.server.site = self
+        self.url = f"http://{host}:{self.server.server_port}"
+        threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def route(self, path, answer):
+        """`answer` takes what was asked and returns (status, headers, body). Gives the URL."""
+        self.routes[path] = answer
+        return self.url + path
+
+    def serve(self, path, body=b"", status=200, headers=None):
+        """`body` is bytes, text, or a dict or list to send as JSON. Gives the URL."""
+        return self.route(path, lambda asked: (status, headers or {}, body))
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.server.shutdown()
+        self.server.server_close()
