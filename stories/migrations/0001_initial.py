@@ -1,6 +1,10 @@
+import django.core.validators
 import django.db.models.deletion
+import django.db.models.functions.text
 import django.utils.timezone
 from django.db import migrations, models
+
+import stories.models.judging
 
 
 class Migration(migrations.Migration):
@@ -13,65 +17,123 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="Gap",
+            name="Assessment",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("name", models.CharField(max_length=300)),
-                ("closed_at", models.DateTimeField(blank=True, null=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "candidate",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="assessment",
+                        serialize=False,
+                        to="sources.candidate",
+                    ),
+                ),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("pending", "Pending"),
+                            ("kept", "Kept"),
+                            ("muted", "Muted"),
+                            ("low", "Scored low"),
+                            ("crowded", "Crowded out"),
+                            ("merged", "Merged"),
+                            ("gated", "Stopped at the gate"),
+                        ],
+                        default="pending",
+                        max_length=7,
+                    ),
+                ),
+                ("criteria", models.JSONField(blank=True, default=dict)),
+                ("criteria_notes", models.JSONField(blank=True, default=dict)),
+                ("vector", models.BinaryField(default=b"", help_text="Its embedding; empty without the model.")),
+                (
+                    "profile",
+                    models.CharField(blank=True, help_text="A digest of what it was ranked against.", max_length=16),
+                ),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
             name="Rubric",
             fields=[
                 ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
-                ("fit_weight", models.PositiveSmallIntegerField(default=3)),
-                ("integration_weight", models.PositiveSmallIntegerField(default=3)),
-                ("ease_weight", models.PositiveSmallIntegerField(default=2)),
-                ("novelty_weight", models.PositiveSmallIntegerField(default=2)),
-                ("maturity_weight", models.PositiveSmallIntegerField(default=1)),
-                ("drop_below", models.PositiveSmallIntegerField(default=20)),
-                ("pick_above", models.PositiveSmallIntegerField(default=35)),
+                (
+                    "fit_weight",
+                    models.PositiveSmallIntegerField(
+                        default=3, validators=[django.core.validators.MaxValueValidator(10)], verbose_name="stack fit"
+                    ),
+                ),
+                (
+                    "integration_weight",
+                    models.PositiveSmallIntegerField(
+                        default=3,
+                        validators=[django.core.validators.MaxValueValidator(10)],
+                        verbose_name="integration value",
+                    ),
+                ),
+                (
+                    "ease_weight",
+                    models.PositiveSmallIntegerField(
+                        default=2,
+                        validators=[django.core.validators.MaxValueValidator(10)],
+                        verbose_name="ease of adoption",
+                    ),
+                ),
+                (
+                    "novelty_weight",
+                    models.PositiveSmallIntegerField(
+                        default=2, validators=[django.core.validators.MaxValueValidator(10)], verbose_name="novelty"
+                    ),
+                ),
+                (
+                    "maturity_weight",
+                    models.PositiveSmallIntegerField(
+                        default=1, validators=[django.core.validators.MaxValueValidator(10)], verbose_name="maturity"
+                    ),
+                ),
+                (
+                    "drop_below",
+                    models.PositiveSmallIntegerField(default=20, help_text="A total under this is dropped."),
+                ),
+                ("pick_above", models.PositiveSmallIntegerField(default=35, help_text="A total over this is a pick.")),
+                (
+                    "stories_per_digest",
+                    models.PositiveSmallIntegerField(
+                        default=30,
+                        help_text="Once a period has this many stories, an item must beat one of them.",
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(500),
+                        ],
+                    ),
+                ),
                 ("mentions_per_digest", models.PositiveSmallIntegerField(default=10)),
                 ("trials_per_cycle", models.PositiveSmallIntegerField(default=3)),
-                ("decay", models.FloatField(default=0.7)),
-                ("stale_below", models.FloatField(default=0.2)),
-                ("watch", models.TextField(blank=True, help_text="One word or phrase a line.")),
-                ("mute", models.TextField(blank=True, help_text="One word or phrase a line.")),
+                (
+                    "decay",
+                    models.FloatField(
+                        default=0.7,
+                        help_text="Multiplies freshness in each undecided period.",
+                        validators=[stories.models.judging.validate_fraction],
+                    ),
+                ),
+                (
+                    "stale_below",
+                    models.FloatField(
+                        default=0.2,
+                        help_text="A story retires when its freshness is under this.",
+                        validators=[stories.models.judging.validate_fraction],
+                    ),
+                ),
+                ("watch", models.TextField(blank=True, help_text="Always shown. One word or phrase a line.")),
+                ("mute", models.TextField(blank=True, help_text="Never shown. One word or phrase a line.")),
+                ("learning_since", models.DateTimeField(editable=False, null=True)),
             ],
             options={
                 "abstract": False,
             },
-        ),
-        migrations.CreateModel(
-            name="Tool",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "category",
-                    models.CharField(
-                        choices=[
-                            ("mcp_servers", "MCP servers"),
-                            ("models_local", "Local models"),
-                            ("models_cloud", "Cloud models"),
-                            ("tools", "Tools"),
-                            ("active_projects", "Active projects"),
-                        ],
-                        default="tools",
-                        max_length=15,
-                    ),
-                ),
-                ("name", models.CharField(max_length=300)),
-                ("description", models.TextField(blank=True)),
-                (
-                    "repo",
-                    models.CharField(
-                        blank=True, help_text="As owner/name.", max_length=200, verbose_name="GitHub repository"
-                    ),
-                ),
-                ("version", models.CharField(blank=True, max_length=100)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
         ),
         migrations.CreateModel(
             name="Voice",
@@ -84,6 +146,29 @@ class Migration(migrations.Migration):
             ],
             options={
                 "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Gap",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "name",
+                    models.CharField(
+                        help_text="A few words. They are sent to the services that are searched.", max_length=300
+                    ),
+                ),
+                ("closed_at", models.DateTimeField(blank=True, null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        django.db.models.functions.text.Lower("name"),
+                        name="one_gap_of_a_name",
+                        violation_error_message="This gap is already listed.",
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
@@ -147,9 +232,16 @@ class Migration(migrations.Migration):
                 ("trial_note", models.TextField(blank=True, help_text="Why the trial failed, in a sentence.")),
                 ("score", models.PositiveSmallIntegerField(default=0, help_text="The rubric's weighted total.")),
                 ("criteria", models.JSONField(blank=True, default=dict, help_text="Each criterion's mark, 0 to 5.")),
+                ("criteria_notes", models.JSONField(blank=True, default=dict, help_text="The reason for each mark.")),
                 ("relevance", models.FloatField(default=0, help_text="The local score, which breaks ties.")),
                 ("freshness", models.FloatField(default=1)),
                 ("is_pick", models.BooleanField(default=False, help_text="Otherwise it is only mentioned.")),
+                (
+                    "is_wanted",
+                    models.BooleanField(
+                        default=False, help_text="Promoted or on the watch list, so no score drops it."
+                    ),
+                ),
                 (
                     "judged_by",
                     models.CharField(
@@ -194,26 +286,6 @@ class Migration(migrations.Migration):
                         to="sandbox.sandboxrun",
                     ),
                 ),
-                (
-                    "equivalent",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="equivalents",
-                        to="stories.tool",
-                    ),
-                ),
-                (
-                    "matched_tool",
-                    models.ForeignKey(
-                        blank=True,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="matches",
-                        to="stories.tool",
-                    ),
-                ),
             ],
             options={
                 "verbose_name_plural": "stories",
@@ -243,9 +315,22 @@ class Migration(migrations.Migration):
                 ("actor", models.CharField(max_length=150)),
                 ("reason", models.TextField(blank=True)),
                 ("revision", models.PositiveIntegerField(help_text="The story's revision after this change.")),
-                ("before", models.JSONField(blank=True, default=dict)),
+                (
+                    "before",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="The story's fields that it changed, as they were."
+                    ),
+                ),
+                ("after", models.JSONField(blank=True, default=dict, help_text="The same fields, as it left them.")),
+                (
+                    "effects",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="What it changed in the stack and other stories."
+                    ),
+                ),
                 ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ("undone_at", models.DateTimeField(blank=True, null=True)),
+                ("undone_by", models.CharField(blank=True, max_length=150)),
                 (
                     "story",
                     models.ForeignKey(
@@ -289,5 +374,208 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Tool",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "category",
+                    models.CharField(
+                        choices=[
+                            ("mcp_servers", "MCP servers"),
+                            ("models_local", "Local models"),
+                            ("models_cloud", "Cloud models"),
+                            ("tools", "Tools"),
+                            ("active_projects", "Active projects"),
+                        ],
+                        default="tools",
+                        max_length=15,
+                    ),
+                ),
+                ("name", models.CharField(max_length=300)),
+                ("description", models.TextField(blank=True)),
+                (
+                    "repo",
+                    models.CharField(
+                        blank=True,
+                        help_text="As owner/name. Its releases are watched.",
+                        max_length=200,
+                        validators=[
+                            django.core.validators.RegexValidator(
+                                "(?a)\\A[A-Za-z0-9][\\w-]{0,38}/(?!\\.+\\Z)[\\w.-]{1,100}\\Z",
+                                "Give the repository as owner/name, like astral-sh/uv.",
+                            )
+                        ],
+                        verbose_name="GitHub repository",
+                    ),
+                ),
+                ("version", models.CharField(blank=True, help_text="The one you run. Alerts need it.", max_length=100)),
+                (
+                    "ecosystem",
+                    models.CharField(
+                        blank=True,
+                        choices=[("pypi", "PyPI"), ("npm", "npm")],
+                        help_text="Vulnerability alerts need it.",
+                        max_length=4,
+                        verbose_name="registry",
+                    ),
+                ),
+                (
+                    "package",
+                    models.CharField(
+                        blank=True, help_text="Its name in the registry, if that differs.", max_length=214
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("looked_up_at", models.DateTimeField(blank=True, editable=False, null=True)),
+                ("compared_pin", models.CharField(blank=True, editable=False, max_length=301)),
+            ],
+            options={
+                "constraints": [
+                    models.UniqueConstraint(
+                        django.db.models.functions.text.Lower("name"),
+                        models.F("category"),
+                        models.F("ecosystem"),
+                        name="one_tool_of_a_name",
+                        violation_error_message="Your stack already has this entry.",
+                    )
+                ],
+            },
+        ),
+        migrations.AddField(
+            model_name="story",
+            name="equivalent",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="equivalents",
+                to="stories.tool",
+            ),
+        ),
+        migrations.AddField(
+            model_name="story",
+            name="matched_tool",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="matches",
+                to="stories.tool",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Query",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "service",
+                    models.CharField(
+                        choices=[
+                            ("hn", "Hacker News"),
+                            ("github_search", "GitHub"),
+                            ("mcp_registry", "the MCP registry"),
+                        ],
+                        max_length=13,
+                    ),
+                ),
+                ("text", models.CharField(max_length=300)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "gap",
+                    models.ForeignKey(
+                        blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to="stories.gap"
+                    ),
+                ),
+                (
+                    "source",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="queries",
+                        to="sources.source",
+                    ),
+                ),
+                (
+                    "tool",
+                    models.ForeignKey(
+                        blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to="stories.tool"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "queries",
+                "default_related_name": "queries",
+            },
+        ),
+        migrations.CreateModel(
+            name="DoubtfulPair",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "first",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="sources.candidate"
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="sources.candidate"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("first", "second"), name="one_doubt_per_pair")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "service",
+                    models.CharField(
+                        choices=[
+                            ("hn", "Hacker News"),
+                            ("github_search", "GitHub"),
+                            ("mcp_registry", "the MCP registry"),
+                        ],
+                        max_length=13,
+                    ),
+                ),
+                ("text", models.CharField(max_length=300)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("action", models.CharField(choices=[("add", "Add"), ("retire", "Retire")], max_length=6)),
+                ("reason", models.TextField()),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("applied", "Applied"), ("dismissed", "Dismissed")],
+                        default="pending",
+                        max_length=9,
+                    ),
+                ),
+                (
+                    "gap",
+                    models.ForeignKey(
+                        blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to="stories.gap"
+                    ),
+                ),
+                (
+                    "tool",
+                    models.ForeignKey(
+                        blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, to="stories.tool"
+                    ),
+                ),
+            ],
+            options={
+                "default_related_name": "proposals",
+                "constraints": [
+                    models.UniqueConstraint(fields=("action", "service", "text"), name="one_proposal_of_a_change")
+                ],
+            },
         ),
     ]
