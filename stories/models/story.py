@@ -4,9 +4,12 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from radar_site.core import fulltext
 from sandbox.models import SandboxRun
 from sources.models import Candidate
 from stories.models.stack import Gap, Tool
+
+SEARCHED = ("title", "summary")
 
 
 class StoryQuerySet(models.QuerySet["Story"]):
@@ -22,6 +25,9 @@ class StoryQuerySet(models.QuerySet["Story"]):
     def queue(self) -> Self:
         """What waits for the editor, alerts first."""
         return self.undecided().awake().filter(adopted_at=None).ranked()
+
+    def search(self, text: str) -> Self:
+        return fulltext.matching(self, SEARCHED, text)
 
 
 class Story(models.Model):
@@ -71,9 +77,11 @@ class Story(models.Model):
     # Private: these tell of the user's stack.
     score = models.PositiveSmallIntegerField(default=0, help_text="The rubric's weighted total.")
     criteria = models.JSONField(default=dict, blank=True, help_text="Each criterion's mark, 0 to 5.")
+    criteria_notes = models.JSONField(default=dict, blank=True, help_text="The reason for each mark.")
     relevance = models.FloatField(default=0, help_text="The local score, which breaks ties.")
     freshness = models.FloatField(default=1)
     is_pick = models.BooleanField(default=False, help_text="Otherwise it is only mentioned.")
+    is_wanted = models.BooleanField(default=False, help_text="Promoted or on the watch list, so no score drops it.")
     judged_by = models.CharField(max_length=6, choices=Author, default=Author.LOCAL)
     stack_note = models.TextField("why it matters", blank=True)
     matched_tool = models.ForeignKey(Tool, models.SET_NULL, null=True, blank=True, related_name="matches")

@@ -1,0 +1,9 @@
+from django.db import migrations
+
+from radar_site.core.fulltext import create_index
+
+
+class Migration(migrations.Migration):
+    dependencies = [("stories", "0001_initial")]
+
+    operations = [create_index("stories_story", ("title", "summary"))]
