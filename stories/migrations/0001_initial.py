@@ -139,10 +139,34 @@ class Migration(migrations.Migration):
             name="Voice",
             fields=[
                 ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
-                ("style", models.TextField(blank=True)),
-                ("banned_words", models.TextField(blank=True, help_text="One word or phrase a line.")),
-                ("stories_per_day", models.PositiveSmallIntegerField(default=5)),
-                ("daily_feature", models.BooleanField(default=False)),
+                (
+                    "style",
+                    models.TextField(
+                        blank=True,
+                        default="Plain, specific and a little dry, like a colleague who has already read the page. Short sentences in the active voice. No hype, no jokes, no exclamation marks.",
+                        help_text="Describe your voice, or paste a paragraph of it.",
+                    ),
+                ),
+                (
+                    "banned_words",
+                    models.TextField(
+                        blank=True,
+                        default="game-changer\ngame-changing\nrevolutionary\ngroundbreaking\ncutting-edge\nseamless\nseamlessly\ndelve",
+                        help_text="One word or phrase a line.",
+                    ),
+                ),
+                (
+                    "stories_per_day",
+                    models.PositiveSmallIntegerField(default=5, verbose_name="stories that Claude writes a day"),
+                ),
+                (
+                    "daily_feature",
+                    models.BooleanField(
+                        default=False,
+                        help_text="On the best pick. It costs about as much as four stories.",
+                        verbose_name="write a feature each day",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
@@ -292,6 +316,20 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Referral",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("batch", models.CharField(db_index=True, max_length=60)),
+                ("closed", models.BooleanField(db_index=True, default=False)),
+                (
+                    "story",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="referral", to="stories.story"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Decision",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -344,9 +382,10 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("text", models.TextField()),
-                ("quote", models.TextField(blank=True)),
-                ("url", models.TextField(blank=True)),
+                ("quote", models.TextField(blank=True, help_text="Words that code has found in the source.")),
+                ("url", models.TextField(blank=True, help_text="Empty where the evidence is Radar's own trial.")),
                 ("supported", models.BooleanField(default=False)),
+                ("note", models.TextField(blank=True, help_text="Why it is not supported.")),
                 (
                     "story",
                     models.ForeignKey(
@@ -354,6 +393,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Check",
@@ -374,6 +416,9 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Tool",
@@ -529,6 +574,50 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("first", "second"), name="one_doubt_per_pair")],
+            },
+        ),
+        migrations.CreateModel(
+            name="Assignment",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("summary", "Summary"), ("feature", "Feature")], default="summary", max_length=7
+                    ),
+                ),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[("open", "Waiting for Claude"), ("written", "Written"), ("dropped", "Not written")],
+                        db_index=True,
+                        default="open",
+                        max_length=7,
+                    ),
+                ),
+                ("requested", models.BooleanField(default=False, help_text="By the editor, and not by the cycle.")),
+                ("note", models.TextField(blank=True, help_text="The editor's instructions.")),
+                (
+                    "replaces",
+                    models.TextField(blank=True, help_text="The text that it may replace. A later edit is left alone."),
+                ),
+                ("outcome", models.TextField(blank=True, help_text="Why it was not written.")),
+                ("day", models.DateField(db_index=True, help_text="In the editor's time zone.")),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "story",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="assignments", to="stories.story"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(("state", "open")), fields=("story",), name="one_open_assignment"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(

@@ -20,9 +20,35 @@ class Migration(migrations.Migration):
                 ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
                 ("triage_model", models.CharField(default="claude-haiku-5-5", max_length=100)),
                 ("writer_model", models.CharField(default="claude-sonnet-5-6", max_length=100)),
+                ("critic_model", models.CharField(default="claude-haiku-5-5", max_length=100)),
+                ("verifier_model", models.CharField(default="claude-haiku-5-5", max_length=100)),
+                (
+                    "weekend_percent",
+                    models.PositiveSmallIntegerField(
+                        default=50,
+                        validators=[django.core.validators.MaxValueValidator(100)],
+                        verbose_name="share of the daily cap from Friday to Sunday (%)",
+                    ),
+                ),
+                (
+                    "searches_per_day",
+                    models.PositiveSmallIntegerField(
+                        default=2,
+                        help_text="For claims that the sources don't settle. Each costs about a cent.",
+                        verbose_name="web searches a day",
+                    ),
+                ),
+                (
+                    "extra_prices",
+                    models.TextField(
+                        blank=True,
+                        help_text="For a model that Radar has no price for, or a changed price. One a line: its id, then dollars per million input and output tokens, as in “my-local-model 0 0”.",
+                    ),
+                ),
             ],
             options={
-                "abstract": False,
+                "verbose_name": "Claude settings",
+                "verbose_name_plural": "Claude settings",
             },
         ),
         migrations.CreateModel(
@@ -199,13 +225,57 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("story_id", models.BigIntegerField(blank=True, db_index=True, null=True)),
-                ("role", models.CharField(max_length=20)),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[
+                            ("triage", "Triage"),
+                            ("writer", "Writer"),
+                            ("critic", "Critic"),
+                            ("verifier", "Verifier"),
+                            ("search", "Web search"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
                 ("model", models.CharField(max_length=100)),
                 ("day", models.DateField(db_index=True, help_text="In the editor's time zone.")),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("reserved", "No reply; counted at its worst case"),
+                            ("settled", "Paid"),
+                            ("failed", "Failed; not charged"),
+                        ],
+                        default="reserved",
+                        max_length=8,
+                    ),
+                ),
                 ("usd", models.DecimalField(decimal_places=6, max_digits=12)),
                 ("input_tokens", models.PositiveIntegerField(default=0)),
                 ("output_tokens", models.PositiveIntegerField(default=0)),
+                ("cache_write_tokens", models.PositiveIntegerField(default=0)),
+                ("cache_read_tokens", models.PositiveIntegerField(default=0)),
+                ("searches", models.PositiveSmallIntegerField(default=0)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "key",
+                    models.CharField(
+                        blank=True, editable=False, help_text="What was asked; it is paid for once.", max_length=100
+                    ),
+                ),
+                ("reply", models.TextField(blank=True, editable=False, help_text="As it arrived, before any parsing.")),
+                ("error", models.TextField(blank=True)),
+                (
+                    "halts_attempt",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        editable=False,
+                        help_text="The attempt of its run that makes no more calls.",
+                        null=True,
+                    ),
+                ),
                 (
                     "step",
                     models.ForeignKey(
@@ -250,5 +320,15 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="step",
             constraint=models.UniqueConstraint(fields=("run", "name"), name="one_step_of_a_name_per_run"),
+        ),
+        migrations.AddIndex(
+            model_name="spend",
+            index=models.Index(fields=["key"], name="core_spend_key_fdd3be_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="spend",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("key", ""), _negated=True), fields=("key",), name="one_payment_per_question"
+            ),
         ),
     ]
