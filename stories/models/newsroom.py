@@ -1,16 +1,25 @@
 from django.db import models
+from django.utils import timezone
 
 from radar_site.core.models import Singleton
 from stories.models.story import Story
+
+STYLE = (
+    "Plain, specific and a little dry, like a colleague who has already read the page. "
+    "Short sentences in the active voice. No hype, no jokes, no exclamation marks."
+)
+BANNED_WORDS = "game-changer\ngame-changing\nrevolutionary\ngroundbreaking\ncutting-edge\nseamless\nseamlessly\ndelve"
 
 
 class Voice(Singleton):
     """How Claude writes."""
 
-    style = models.TextField(blank=True)
-    banned_words = models.TextField(blank=True, help_text="One word or phrase a line.")
-    stories_per_day = models.PositiveSmallIntegerField(default=5)
-    daily_feature = models.BooleanField(default=False)
+    style = models.TextField(blank=True, default=STYLE, help_text="Describe your voice, or paste a paragraph of it.")
+    banned_words = models.TextField(blank=True, default=BANNED_WORDS, help_text="One word or phrase a line.")
+    stories_per_day = models.PositiveSmallIntegerField("stories that Claude writes a day", default=5)
+    daily_feature = models.BooleanField(
+        "write a feature each day", default=False, help_text="On the best pick. It costs about as much as four stories."
+    )
 
 
 class Claim(models.Model):
@@ -18,9 +27,13 @@ class Claim(models.Model):
 
     story = models.ForeignKey(Story, models.CASCADE, related_name="claims")
     text = models.TextField()
-    quote = models.TextField(blank=True)
-    url = models.TextField(blank=True)
+    quote = models.TextField(blank=True, help_text="Words that code has found in the source.")
+    url = models.TextField(blank=True, help_text="Empty where the evidence is Radar's own trial.")
     supported = models.BooleanField(default=False)
+    note = models.TextField(blank=True, help_text="Why it is not supported.")
+
+    class Meta:
+        ordering = ["id"]
 
     def __str__(self) -> str:
         return self.text
@@ -39,5 +52,51 @@ class Check(models.Model):
     outcome = models.CharField(max_length=9, choices=Outcome)
     detail = models.TextField(blank=True)
 
+    class Meta:
+        ordering = ["id"]
+
     def __str__(self) -> str:
         return f"{self.name}: {self.outcome}"
+
+
+class Assignment(models.Model):
+    """One piece of writing asked of Claude. Its calls are keyed by this row, so taking it up again costs nothing."""
+
+    class Kind(models.TextChoices):
+        SUMMARY = "summary"
+        FEATURE = "feature"
+
+    class State(models.TextChoices):
+        OPEN = "open", "Waiting for Claude"
+        WRITTEN = "written"
+        DROPPED = "dropped", "Not written"
+
+    story = models.ForeignKey(Story, models.CASCADE, related_name="assignments")
+    kind = models.CharField(max_length=7, choices=Kind, default=Kind.SUMMARY)
+    state = models.CharField(max_length=7, choices=State, default=State.OPEN, db_index=True)
+    requested = models.BooleanField(default=False, help_text="By the editor, and not by the cycle.")
+    note = models.TextField(blank=True, help_text="The editor's instructions.")
+    replaces = models.TextField(blank=True, help_text="The text that it may replace. A later edit is left alone.")
+    outcome = models.TextField(blank=True, help_text="Why it was not written.")
+    day = models.DateField(db_index=True, help_text="In the editor's time zone.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["story"], condition=models.Q(state="open"), name="one_open_assignment")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} of story {self.story_id}"
+
+
+class Referral(models.Model):
+    """A story's place in a batch for Claude's triage. Taking the same batch up again costs nothing."""
+
+    story = models.OneToOneField(Story, models.CASCADE, related_name="referral")
+    batch = models.CharField(max_length=60, db_index=True)
+    closed = models.BooleanField(default=False, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Story {self.story_id} in batch {self.batch}"
