@@ -52,12 +52,18 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Heartbeat",
+            fields=[
+                ("home", models.TextField(primary_key=True, serialize=False)),
+                ("seen_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="KillSwitch",
             fields=[
                 ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
                 ("stopped_at", models.DateTimeField(null=True)),
                 ("home", models.TextField(blank=True, help_text="The machine and home whose STOP file this mirrors.")),
-                ("released_at", models.DateTimeField(null=True)),
             ],
             options={
                 "abstract": False,
@@ -68,9 +74,17 @@ class Migration(migrations.Migration):
             fields=[
                 ("name", models.CharField(max_length=200, primary_key=True, serialize=False)),
                 ("token", models.UUIDField()),
-                ("machine", models.CharField(max_length=255)),
-                ("pid", models.PositiveIntegerField()),
+                ("home", models.TextField(help_text="The holder's machine and home.")),
                 ("expires_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="LoginAttempt",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("address", models.CharField(max_length=64)),
+                ("username", models.CharField(max_length=64)),
+                ("created_at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
