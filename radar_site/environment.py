@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import dotenv_values
@@ -19,6 +20,13 @@ BOOLEANS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0",
 
 def home() -> Path:
     return Path(os.environ.get("RADAR_HOME") or user_data_path("radar", appauthor=False)).expanduser().absolute()
+
+
+def origin(url: str) -> str:
+    parts = urlsplit(url.rstrip("/"))
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path or parts.query):
+        raise ValueError(url)
+    return parts.geturl()
 
 
 class Environment:

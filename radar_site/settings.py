@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 
-from radar_site.environment import Environment, home, stored_secret_key
+from radar_site.environment import Environment, home, origin, stored_secret_key
 
 RADAR_HOME = home()
 RADAR_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -34,6 +34,9 @@ RADAR_HUGGINGFACE_URL = env.text("HUGGINGFACE_URL", "https://huggingface.co").rs
 RADAR_ARXIV_API_URL = env.text("ARXIV_API_URL", "https://export.arxiv.org").rstrip("/")
 RADAR_MCP_REGISTRY_URL = env.text("MCP_REGISTRY_URL", "https://registry.modelcontextprotocol.io").rstrip("/")
 RADAR_GOOGLE_NEWS_URL = env.text("GOOGLE_NEWS_URL", "https://news.google.com").rstrip("/")
+RADAR_YOUTUBE_URL = env.text("YOUTUBE_URL", "https://www.youtube.com").rstrip("/")
+RADAR_BLUESKY_URL = env.text("BLUESKY_URL", "https://bsky.app").rstrip("/")
+RADAR_REDDIT_URL = env.text("REDDIT_URL", "https://www.reddit.com").rstrip("/")
 RADAR_OSV_API_URL = env.text("OSV_API_URL", "https://api.osv.dev").rstrip("/")
 # Empty means the address that pip or npm is set up for.
 RADAR_PYPI_URL = env.text("PYPI_URL").rstrip("/")
@@ -48,11 +51,25 @@ RADAR_MEMORY_MCP = env.text("MEMORY_MCP")
 RADAR_SITE_REPO_TOKEN = env.text("SITE_REPO_TOKEN")
 RADAR_PING_URL = env.text("PING_URL")
 RADAR_DATABASE_URL = env.text("DATABASE_URL")
-RADAR_PUBLIC_URL = env.text("PUBLIC_URL").rstrip("/")
+RADAR_PUBLIC_URL = env.parsed("PUBLIC_URL", "", origin, "an address with no path, such as https://radar.example.org")
 
 SECRET_KEY = env.text("SECRET_KEY") or stored_secret_key(RADAR_HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(RADAR_PUBLIC_URL).hostname])]
+CSRF_TRUSTED_ORIGINS = [RADAR_PUBLIC_URL] if RADAR_PUBLIC_URL else []
+
+if RADAR_PUBLIC_URL.startswith("https:"):
+    # Radar speaks plain HTTP, so an https address means that a proxy stands in front.
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(RADAR_PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 180 * 24 * 3600
+    # HSTS for subdomains and preloading would bind the owner's other sites, which is not Radar's to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# Cookies ignore ports, so Django's default names would clash with other apps on localhost.
+SESSION_COOKIE_NAME = "radar_demo_session" if RADAR_DEMO else "radar_session"
 
 INSTALLED_APPS = [
     "radar_site.console",
@@ -145,6 +162,20 @@ Q_CLUSTER = {
     "ack_failures": True,
     "catch_up": False,
     "poll": 1,
+    "guard_cycle": 1,
+    # A worker that has loaded the embedding model or Claude's SDK is replaced, to give the memory back.
+    "max_rss": 130_000,
+    # Radar keeps its own record of each job.
+    "save_limit": -1,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"redacted": {"()": "radar_site.core.redaction.RedactingFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacted"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"radar": {"level": "INFO"}, "django": {"handlers": [], "level": "ERROR"}},
 }
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

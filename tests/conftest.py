@@ -43,7 +43,7 @@ def jobs(monkeypatch):
                 import_string(path)(*args)
 
     queued = Jobs()
-    monkeypatch.setattr("radar_site.core.jobs.async_task", lambda path, *args: queued.append((path, args)))
+    monkeypatch.setattr("radar_site.core.jobs.async_task", lambda runner, path, *args: queued.append((path, args)))
     return queued
 
 

@@ -1,6 +1,23 @@
+"""The one way to hand work to django-q, and the record of which workers are taking it."""
+
+import logging
+import uuid
 from collections.abc import Callable
 
+from django.db.models import QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
 from django_q.tasks import async_task
+
+from radar_site.core import killswitch, leases, runlog
+from radar_site.core.errors import RadarError
+from radar_site.core.models import Event, Heartbeat, Lease
+
+logger = logging.getLogger("radar")
+
+
+def path_of(job: Callable[..., object]) -> str:
+    return f"{job.__module__}.{job.__name__}"
 
 
 def enqueue(job: Callable[..., object], *args: int | str) -> None:
@@ -8,4 +25,28 @@ def enqueue(job: Callable[..., object], *args: int | str) -> None:
 
     The queue is a table, so a job commits or rolls back with the caller's transaction.
     """
-    async_task(f"{job.__module__}.{job.__name__}", *args)
+    async_task(path_of(run), path_of(job), *args)
+
+
+def run(path: str, *args: int | str) -> None:
+    """What a worker does with every job."""
+    Heartbeat.objects.update_or_create(home=leases.this_home(), defaults={"seen_at": timezone.now()})
+    with leases.held(f"job {uuid.uuid4()}"):
+        try:
+            import_string(path)(*args)
+        except killswitch.Stopped:
+            logger.info("%s was not done: the kill switch is on.", path)
+        except RadarError as error:
+            runlog.note(None, str(error), Event.Level.ERROR)
+        except Exception as error:
+            logger.exception("The job %s failed.", path)
+            runlog.note(None, f"The job {path} failed: {type(error).__name__}: {error}", Event.Level.ERROR)
+
+
+def in_progress() -> QuerySet[Lease]:
+    """One lease for each job under way. Busy workers take no heartbeat, and are not stalled for that."""
+    return Lease.objects.filter(name__startswith="job ", expires_at__gt=timezone.now())
+
+
+def heartbeat() -> None:
+    """A job with no work of its own: that `run` reached it shows that the cluster is alive."""

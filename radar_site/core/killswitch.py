@@ -1,13 +1,18 @@
 """The kill switch: a `STOP` file in the home, mirrored in the database for other machines."""
 
-import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from django.conf import settings
 from django.utils import timezone
 
 from radar_site.core.errors import RadarError
+from radar_site.core.leases import this_home
 from radar_site.core.models import KillSwitch
+
+_waived = ContextVar("waived", default=False)
 
 
 class Stopped(RadarError):
@@ -19,26 +24,22 @@ def stop_file() -> Path:
     return settings.RADAR_HOME / "STOP"
 
 
-def _this_home() -> str:
-    return f"{socket.gethostname()}:{settings.RADAR_HOME}"
-
-
 def stop() -> None:
     stop_file().touch()
     KillSwitch.load()
-    KillSwitch.objects.filter(stopped_at=None).update(stopped_at=timezone.now(), home=_this_home())
+    KillSwitch.objects.filter(stopped_at=None).update(stopped_at=timezone.now(), home=this_home())
 
 
 def go() -> None:
     stop_file().unlink(missing_ok=True)
-    KillSwitch.objects.update(stopped_at=None, home="", released_at=timezone.now())
+    KillSwitch.objects.update(stopped_at=None, home="")
 
 
 def is_stopped() -> bool:
     """Also brings the file and its mirror into step, since either may be changed alone."""
     mirror = KillSwitch.load()
     if not stop_file().exists():
-        if mirror.stopped_at and mirror.home == _this_home():
+        if mirror.stopped_at and mirror.home == this_home():
             go()  # The file was removed by hand.
             return False
         return mirror.stopped_at is not None
@@ -49,5 +50,15 @@ def is_stopped() -> bool:
 
 def check() -> None:
     """Call before every request, paid call, trial and message."""
-    if is_stopped():
+    if not _waived.get() and is_stopped():
         raise Stopped
+
+
+@contextmanager
+def waived() -> Iterator[None]:
+    """Only for the one message that tells the editor of the kill switch itself."""
+    token = _waived.set(True)
+    try:
+        yield
+    finally:
+        _waived.reset(token)

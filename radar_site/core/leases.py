@@ -1,14 +1,16 @@
-"""Named locks that hold across processes and machines, and outlive a dead holder only briefly."""
+"""Named locks that hold across processes and machines, and free themselves when their holder dies."""
 
-import os
+import fcntl
 import socket
 import threading
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from pathlib import Path
 
-import psutil
+from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
@@ -22,28 +24,41 @@ class Busy(RadarError):
     pass
 
 
-def _is_alive(lease: Lease) -> bool:
-    if lease.expires_at <= timezone.now():
-        return False
-    if lease.machine != socket.gethostname():
-        return True
+def this_home() -> str:
+    return f"{socket.gethostname()}:{settings.RADAR_HOME}"
+
+
+def _lock_file(token: uuid.UUID) -> Path:
+    return settings.RADAR_HOME / "locks" / token.hex
+
+
+def is_alive(lease: Lease) -> bool:
+    if lease.home != this_home():
+        return lease.expires_at > timezone.now()
+    # Here the kernel knows better than the clock: a holder that was killed is gone at once,
+    # and one on a laptop that slept past the expiry is not.
     try:
-        return psutil.Process(lease.pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+        with _lock_file(lease.token).open() as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except FileNotFoundError:
+        pass
+    return False
 
 
 def is_held(name: str) -> bool:
-    return any(map(_is_alive, Lease.objects.filter(name=name)))
+    return any(map(is_alive, Lease.objects.filter(name=name)))
 
 
 def _take(name: str, token: uuid.UUID) -> bool:
-    mine = {"token": token, "machine": socket.gethostname(), "pid": os.getpid()}
-    lease, created = Lease.objects.get_or_create(name=name, defaults={**mine, "expires_at": timezone.now() + LIFETIME})
-    if created or _is_alive(lease):
+    mine = {"token": token, "home": this_home(), "expires_at": timezone.now() + LIFETIME}
+    lease, created = Lease.objects.get_or_create(name=name, defaults=mine)
+    if created or is_alive(lease):
         return created
+    _lock_file(lease.token).unlink(missing_ok=True)
     # Matching the dead holder's token lets only one of several takers win.
-    return bool(Lease.objects.filter(name=name, token=lease.token).update(**mine, expires_at=timezone.now() + LIFETIME))
+    return bool(Lease.objects.filter(name=name, token=lease.token).update(**mine))
 
 
 def _renew(token: uuid.UUID, released: threading.Event) -> None:
@@ -54,14 +69,29 @@ def _renew(token: uuid.UUID, released: threading.Event) -> None:
 
 
 @contextmanager
-def held(name: str) -> Iterator[None]:
-    """Hold the lock for the block, or raise `Busy` at once."""
-    token, released = uuid.uuid4(), threading.Event()
-    if not _take(name, token):
-        raise Busy(f"Another {name} is already running. Try again when it has finished.")
-    threading.Thread(target=_renew, args=(token, released), daemon=True).start()
-    try:
-        yield
-    finally:
-        released.set()
-        Lease.objects.filter(token=token).delete()
+def held(name: str, *, wait: float = 0) -> Iterator[None]:
+    """Hold the lock for the block. Raises `Busy` if it is still taken after `wait` seconds."""
+    token, released, deadline = uuid.uuid4(), threading.Event(), time.monotonic() + wait
+    path = _lock_file(token)
+    path.parent.mkdir(exist_ok=True)
+    with path.open("w") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            while not _take(name, token):
+                if time.monotonic() >= deadline:
+                    raise Busy(f"Another {name} is already running. Try again when it has finished.")
+                time.sleep(0.25)
+            threading.Thread(target=_renew, args=(token, released), daemon=True).start()
+            yield
+        finally:
+            released.set()
+            path.unlink(missing_ok=True)
+            Lease.objects.filter(token=token).delete()
+
+
+def sweep() -> None:
+    """Forget the leases of holders that died."""
+    for lease in Lease.objects.all():
+        if not is_alive(lease):
+            _lock_file(lease.token).unlink(missing_ok=True)
+            Lease.objects.filter(token=lease.token).delete()

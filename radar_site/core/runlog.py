@@ -1,12 +1,13 @@
 """Runs, their steps, and the events that people read."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from django.utils import timezone
 
-from radar_site.core import killswitch
+from radar_site.core import killswitch, leases
 from radar_site.core.errors import RadarError
 from radar_site.core.models import Event, Run, Step
 from radar_site.core.redaction import redact
@@ -15,6 +16,7 @@ from radar_site.core.text import one_line
 logger = logging.getLogger("radar")
 
 LONGEST_MESSAGE = 2000
+INTERRUPTED = "Interrupted before it finished."
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def perform(run: Run, name: str, work: Work) -> Step:
     fresh = {"status": Step.Status.RUNNING, "started_at": timezone.now(), "finished_at": None, "warnings": []}
     step, _ = Step.objects.update_or_create(run=run, name=name, defaults=fresh)
     # These stand if a timeout or Ctrl-C passes by the `except` clauses.
-    status, result = Step.Status.FAILED, Result("Interrupted before it finished.")
+    status, result = Step.Status.FAILED, Result(INTERRUPTED)
     try:
         killswitch.check()
         result = work(step)
@@ -70,17 +72,42 @@ def perform(run: Run, name: str, work: Work) -> Step:
     return step
 
 
-def finish(run: Run, status: str) -> None:
-    run.status, run.finished_at = status, timezone.now()
-    run.save(update_fields=["status", "finished_at"])
+@contextmanager
+def running(run: Run) -> Iterator[None]:
+    """Mark the run as alive for the block, then give it the worst status of its steps."""
+    with leases.held(str(run)):
+        run.status, run.finished_at = Run.Status.RUNNING, None
+        run.save()
+        try:
+            yield
+        finally:
+            run.status, run.finished_at = _outcome(run), timezone.now()
+            run.save()
+
+
+def _outcome(run: Run) -> str:
+    steps = list(run.steps.all())
+    if any(step.status == Step.Status.STOPPED for step in steps):
+        return Run.Status.STOPPED
+    if not steps or not steps[-1].succeeded:
+        return Run.Status.FAILED
+    return Run.Status.DONE if all(step.status == Step.Status.DONE for step in steps) else Run.Status.FLAGGED
 
 
 def perform_alone(name: str, work: Work, kind: str = Run.Kind.REQUEST) -> Step:
     """Do one step in a run of its own, such as a trial that the editor asked for."""
-    run, status = Run.objects.create(kind=kind), str(Run.Status.FAILED)
-    try:
-        step = perform(run, name, work)
-        status = step.status
-    finally:
-        finish(run, status)
-    return step
+    run = Run.objects.create(kind=kind)
+    with running(run):
+        return perform(run, name, work)
+
+
+def close_abandoned() -> None:
+    """Record as failed the runs whose process died."""
+    for run in Run.objects.filter(status=Run.Status.RUNNING):
+        # A run that has only just been created has no step, and may not hold its lease yet.
+        if not run.steps.exists() and run.started_at > timezone.now() - leases.LIFETIME:
+            continue
+        with suppress(leases.Busy), leases.held(str(run)):
+            ended = {"status": Run.Status.FAILED, "finished_at": timezone.now()}
+            run.steps.filter(status=Step.Status.RUNNING).update(summary=INTERRUPTED, **ended)
+            Run.objects.filter(pk=run.pk, status=Run.Status.RUNNING).update(**ended)

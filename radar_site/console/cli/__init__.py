@@ -7,6 +7,7 @@ import sys
 import click
 import django
 from django.core.exceptions import ImproperlyConfigured
+from django.db import OperationalError
 
 from radar_site.core.errors import RadarError
 
@@ -14,10 +15,10 @@ from radar_site.core.errors import RadarError
 COMMANDS = {
     "serve": "serving.serve",
     "worker": "serving.worker",
-    "demo": "serving.demo",
+    "demo": "demo.demo",
     "now": "running.now",
-    "stop": "running.stop",
-    "go": "running.go",
+    "stop": "switch.stop",
+    "go": "switch.go",
     "scan": "sources.scan",
     "sources": "sources.sources",
     "stack": "stack.stack",
@@ -37,6 +38,13 @@ COMMANDS = {
     "mcp": "operations.mcp",
     "manage": "operations.manage",
 }
+# These must work when the database doesn't, or have a home of their own.
+PREPARE_THEMSELVES = {"demo", "doctor", "stop"}
+
+
+def start_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "radar_site.settings"
+    django.setup()
 
 
 def load(name: str) -> click.Command:
@@ -52,24 +60,34 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        os.environ["DJANGO_SETTINGS_MODULE"] = "radar_site.settings"
-        django.setup()
+        if cmd_name != "demo":
+            start_django()
         return load(cmd_name)
 
 
-@click.group(cls=Commands)
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="radar")
-def radar() -> None:
+@click.pass_context
+def radar(ctx: click.Context) -> None:
     """Tool news, ranked against your own stack and tried in a sandbox."""
-    from django.core.management import call_command
+    if ctx.invoked_subcommand not in PREPARE_THEMSELVES:
+        from radar_site.console import firstuse
 
-    if not (django.conf.settings.RADAR_HOME / "migrated").exists():
-        call_command("migrate", verbosity=0)
-        (django.conf.settings.RADAR_HOME / "migrated").touch()
+        firstuse.prepare()
 
 
 def main() -> None:
     try:
-        radar()
-    except (RadarError, ImproperlyConfigured) as error:
+        sys.exit(radar(standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        click.echo(f"radar: {error.format_message()}", err=True)
+        sys.exit(error.exit_code)
+    except click.Abort:
+        sys.exit("radar: Cancelled.")
+    except OperationalError as error:
+        sys.exit(f"radar: The database can't be used: {str(error).splitlines()[0]}")
+    except (RadarError, ImproperlyConfigured, OSError) as error:
         sys.exit(f"radar: {error}")
