@@ -457,6 +457,14 @@ class Migration(migrations.Migration):
                 ),
                 ("version", models.CharField(blank=True, help_text="The one you run. Alerts need it.", max_length=100)),
                 (
+                    "at_least",
+                    models.BooleanField(
+                        default=False,
+                        help_text="The version is the lower end of a range, not a pin.",
+                        verbose_name="or later",
+                    ),
+                ),
+                (
                     "ecosystem",
                     models.CharField(
                         blank=True,
@@ -474,6 +482,7 @@ class Migration(migrations.Migration):
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("looked_up_at", models.DateTimeField(blank=True, editable=False, null=True)),
+                ("imported_version", models.CharField(blank=True, editable=False, max_length=100)),
                 ("compared_pin", models.CharField(blank=True, editable=False, max_length=301)),
             ],
             options={
