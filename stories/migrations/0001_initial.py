@@ -56,6 +56,32 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Reading",
+            fields=[
+                (
+                    "candidate",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="reading",
+                        serialize=False,
+                        to="sources.candidate",
+                    ),
+                ),
+                ("repo", models.CharField(db_index=True, help_text="In lower case.", max_length=200)),
+                ("tag", models.CharField(max_length=200)),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[("harmless", "Harmless"), ("doubtful", "Doubtful"), ("breaking", "Breaking")],
+                        db_index=True,
+                        max_length=8,
+                    ),
+                ),
+                ("quote", models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Rubric",
             fields=[
                 ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
@@ -344,6 +370,7 @@ class Migration(migrations.Migration):
                             ("edit", "Edited"),
                             ("restore", "Restored"),
                             ("upgrade", "Marked upgraded"),
+                            ("clear", "Alert cleared"),
                             ("publish", "Published"),
                             ("retire", "Gone stale"),
                         ],
