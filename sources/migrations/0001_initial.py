@@ -68,12 +68,42 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Host",
+            fields=[
+                (
+                    "key",
+                    models.CharField(
+                        help_text="A digest, since a bridge's name is a secret.",
+                        max_length=32,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "claimed_by",
+                    models.CharField(
+                        blank=True, db_index=True, help_text="The name of a scan's lease.", max_length=200
+                    ),
+                ),
+                (
+                    "quiet_until",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="It asked for no request before this."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Source",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("name", models.CharField(blank=True, max_length=300)),
                 ("kind", models.CharField(default="feed", max_length=30)),
                 ("target", models.TextField(help_text="A URL, a query, a repository or a folder, by kind.")),
+                (
+                    "secret_url",
+                    models.TextField(blank=True, help_text="A bridge's address, which is never shown or exported."),
+                ),
                 ("selector", models.CharField(blank=True, max_length=300, verbose_name="CSS selector")),
                 ("folder", models.CharField(blank=True, max_length=300)),
                 (
@@ -102,6 +132,16 @@ class Migration(migrations.Migration):
                 ("etag", models.TextField(blank=True)),
                 ("last_modified", models.TextField(blank=True)),
                 (
+                    "request_digest",
+                    models.CharField(blank=True, help_text="The request that the validators are for.", max_length=32),
+                ),
+                (
+                    "body_digest",
+                    models.CharField(
+                        blank=True, help_text="Tells an unchanged reply without validators.", max_length=32
+                    ),
+                ),
+                (
                     "cursor",
                     models.JSONField(blank=True, default=dict, help_text="What its kind remembers between polls."),
                 ),
@@ -121,6 +161,8 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("url", models.TextField()),
                 ("title", models.TextField()),
+                ("link_key", models.CharField(blank=True, db_index=True, editable=False, max_length=32)),
+                ("guid_digest", models.CharField(blank=True, editable=False, max_length=32)),
                 ("seen_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "candidate",
