@@ -1,17 +1,26 @@
+import os
 import shutil
 
 import hypothesis
 import pytest
 from click.testing import CliRunner
+from django.db import connection
 from django.utils.module_loading import import_string
 
 from radar_site.console import cli
 from radar_site.core.models import Run, Step
 from tests.loopback import Site
+from tests.postgres import Postgres, find_programs
 from tests.program import Radar
 
 hypothesis.settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if os.environ.get("RADAR_TEST_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 @pytest.fixture(autouse=True)
@@ -57,9 +66,20 @@ def command(db):
     return run
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    if not find_programs():
+        pytest.skip("needs PostgreSQL")
+    server = Postgres()
+    yield server
+    server.close()
+
+
 @pytest.fixture
-def radar(tmp_path):
-    return Radar(tmp_path / "program-home")
+def radar(request, tmp_path):
+    """The installed program in an empty home, on the kind of database that the suite is running on."""
+    url = request.getfixturevalue("postgres").new_database() if connection.vendor == "postgresql" else ""
+    return Radar(tmp_path / "program-home", RADAR_DATABASE_URL=url)
 
 
 @pytest.fixture(scope="session")

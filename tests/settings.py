@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 
+from tests.postgres import Postgres
+
 for name in [name for name in os.environ if name.startswith("RADAR_") and not name.startswith("RADAR_TEST_")]:
     del os.environ[name]
 
@@ -16,15 +18,18 @@ os.environ.update(
     RADAR_STARTER_SOURCES="0",
     RADAR_SANDBOX="off",
     RADAR_EMBEDDINGS="0",
-    RADAR_DATABASE_URL=os.environ.get("RADAR_TEST_DATABASE_URL", ""),
 )
+on_postgresql = os.environ.get("RADAR_TEST_DATABASE") == "postgresql"
+if on_postgresql:
+    server = Postgres()
+    atexit.register(server.close)
+    os.environ["RADAR_DATABASE_URL"] = server.url
 
 from radar_site.settings import *  # noqa: E402, F403
-from radar_site.settings import DATABASES, RADAR_DATABASE_URL  # noqa: E402
+from radar_site.settings import DATABASES  # noqa: E402
 
-# A real file, so that threads and child processes share it and lock it as they do in use.
-DATABASES["default"]["TEST"] = {
-    "NAME": f"radar_test_{os.getpid()}" if RADAR_DATABASE_URL else f"{scratch}/test.sqlite3"
-}
+if not on_postgresql:
+    # A real file, so that threads and child processes share it and lock it as they do in use.
+    DATABASES["default"]["TEST"] = {"NAME": f"{scratch}/test.sqlite3"}
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "testserver"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
