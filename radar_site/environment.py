@@ -1,6 +1,7 @@
 """Deployment facts: the home folder, and `RADAR_*` settings from the environment or the home's `.env`."""
 
 import contextlib
+import io
 import os
 import secrets
 import tempfile
@@ -12,6 +13,8 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import dotenv_values
 from platformdirs import user_data_path
+
+from radar_site.core.text import decode
 
 T = TypeVar("T")
 
@@ -33,7 +36,9 @@ class Environment:
     """Values from `.env` stay out of `os.environ`, so that no child process inherits a secret by accident."""
 
     def __init__(self, folder: Path) -> None:
-        self.values = {**dotenv_values(folder / ".env", encoding="utf-8-sig", interpolate=False), **os.environ}
+        path = folder / ".env"
+        saved = io.StringIO(decode(path.read_bytes()) if path.exists() else "", newline=None)
+        self.values = {**dotenv_values(stream=saved, interpolate=False), **os.environ}
 
     def text(self, name: str, default: str = "") -> str:
         return (self.values.get(f"RADAR_{name}") or "").strip() or default

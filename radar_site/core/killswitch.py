@@ -32,20 +32,21 @@ def stop() -> None:
 
 def go() -> None:
     stop_file().unlink(missing_ok=True)
-    KillSwitch.objects.update(stopped_at=None, home="")
+    # Another home stays named, so that its machine knows to remove its own file.
+    KillSwitch.objects.filter(home=this_home()).update(home="")
+    KillSwitch.objects.update(stopped_at=None)
 
 
 def is_stopped() -> bool:
     """Also brings the file and its mirror into step, since either may be changed alone."""
     mirror = KillSwitch.load()
-    if not stop_file().exists():
-        if mirror.stopped_at and mirror.home == this_home():
-            go()  # The file was removed by hand.
-            return False
-        return mirror.stopped_at is not None
-    if mirror.stopped_at is None:
+    here, mirrored = stop_file().exists(), mirror.stopped_at is not None
+    if mirror.home == this_home() and here != mirrored:
+        go()  # The file was removed by hand, or `go` was run on another machine.
+        return False
+    if here and not mirrored:
         stop()
-    return True
+    return here or mirrored
 
 
 def check() -> None:

@@ -1,0 +1,65 @@
+"""Serves the sample news on loopback, as feeds and articles for the real pipeline to fetch."""
+
+import threading
+from datetime import timedelta
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import yaml
+from django.utils import timezone
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import format_html
+from django.utils.text import slugify
+
+ARTICLE = (
+    '<!doctype html><meta charset="utf-8"><title>{title}</title><nav>Sample news for Radar\'s demo. None of it is '
+    "real.</nav><article><h1>{title}</h1><p>{text}</p></article>"
+)
+
+
+class Handler(BaseHTTPRequestHandler):
+    server: "Newsstand"
+
+    def do_GET(self) -> None:
+        page = self.server.pages.get(self.path)
+        if page is None:
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.send_header("Content-Type", "application/atom+xml" if self.path.endswith(".atom") else "text/html")
+        self.end_headers()
+        self.wfile.write(page.encode())
+
+    def log_message(self, format: str, *args: object) -> None:
+        pass
+
+
+class Newsstand(ThreadingHTTPServer):
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.pages: dict[str, str] = {}
+
+    def _add_feed(self, path: str, name: str, entries: list[tuple[str, str, str]]) -> str:
+        feed = Atom1Feed(name, self.url, "")
+        for hours, (title, link, text) in enumerate(entries, 1):
+            self.pages[link] = format_html(ARTICLE, title=title, text=text)
+            feed.add_item(title, self.url + link, text, pubdate=timezone.now() - timedelta(hours=hours))
+        self.pages[path] = feed.writeString("utf-8")
+        return self.url + path
+
+    def open(self) -> dict[str, str]:
+        """Start serving. Gives each outlet's name and feed."""
+        news = yaml.safe_load(Path(__file__).with_name("news.yaml").read_text())
+        repo, version, notes = (news["release"][key] for key in ("repo", "version", "notes"))
+        self._add_feed(f"/{repo}/releases.atom", repo, [(version, f"/{repo}/releases/tag/{version}", notes)])
+        feeds = {
+            name: self._add_feed(
+                f"/{slugify(name)}.atom",
+                name,
+                [(item["title"], f"/sample/{slugify(item['title'])}", item["text"]) for item in items],
+            )
+            for name, items in news["outlets"].items()
+        }
+        threading.Thread(target=self.serve_forever, daemon=True).start()
+        return feeds

@@ -1,0 +1,20 @@
+import pytest
+
+from radar_site.core.errors import RadarError
+from radar_site.core.text import decode, one_line
+
+SAMPLE = "name: Café “Zoë” – naïve\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_reads_alike_in_each_encoding_that_people_save(encoding):
+    assert decode(SAMPLE.encode(encoding)) == SAMPLE
+
+
+def test_a_binary_file_is_refused():
+    with pytest.raises(RadarError, match="not a text file"):
+        decode(b"\x89PNG\x81\x8d\x00\xd8\x00")
+
+
+def test_terminal_controls_are_removed():
+    assert one_line("a\x1b[2J\n b\u202e\x00") == "a[2J b"

@@ -1,0 +1,88 @@
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+import time_machine
+from hypothesis import given
+from hypothesis import strategies as st
+
+from radar_site.console import pipeline, schedule
+from radar_site.core import killswitch
+from radar_site.core.models import Preferences, Run
+from tests.factories import make_source
+
+NOON = datetime(2027, 1, 5, 12, tzinfo=UTC)
+
+
+@pytest.fixture
+def tick(steps, jobs):
+    def at(moment):
+        steps.clear()
+        with time_machine.travel(moment, tick=False):
+            schedule.tick()
+            jobs.run()
+        return list(steps)
+
+    return at
+
+
+def test_the_cycle_runs_at_three_in_the_editors_zone(tick):
+    Preferences.objects.create(time_zone="Asia/Tokyo")
+    tick(NOON)
+    assert tick(NOON.replace(hour=17, minute=59)) == []
+    assert tick(NOON.replace(hour=18)) == list(pipeline.STEPS)
+    assert tick(NOON.replace(hour=18, minute=1)) == []
+
+
+def test_a_laptop_that_slept_for_days_catches_up_once(tick):
+    tick(NOON)
+    assert tick(NOON + timedelta(days=5)) == list(pipeline.STEPS)
+    assert tick(NOON + timedelta(days=5, minutes=1)) == []
+
+
+def test_a_cycle_run_by_hand_leaves_only_the_sending(tick):
+    with time_machine.travel(NOON):
+        pipeline.run_now()
+    assert tick(NOON + timedelta(minutes=5)) == ["deliver"]
+
+
+def test_a_failing_cycle_is_resumed_with_growing_pauses(tick, steps):
+    tried = []
+    for minute in range(30):
+        steps.errors["triage"] = OSError()
+        if "triage" in tick(NOON + timedelta(minutes=minute)):
+            tried.append(minute)
+    assert tried == [0, 1, 3, 9, 23]
+    assert Run.objects.count() == 1
+
+
+def test_nothing_starts_while_the_kill_switch_is_on(tick):
+    make_source(next_poll_at=NOON)
+    killswitch.stop()
+    assert tick(NOON) == []
+    killswitch.go()
+    assert tick(NOON + timedelta(minutes=1)) == list(pipeline.STEPS)
+
+
+def test_sources_are_scanned_between_cycles_only_when_one_is_due(tick):
+    tick(NOON)
+    make_source(next_poll_at=NOON + timedelta(minutes=20))
+    assert tick(NOON + timedelta(minutes=19)) == []
+    assert tick(NOON + timedelta(minutes=21)) == ["scan"]
+
+
+@pytest.mark.django_db
+@given(
+    zone=st.sampled_from(["America/New_York", "Europe/London", "Australia/Lord_Howe", "Pacific/Kiritimati"]),
+    at=st.builds(time, st.integers(0, 23), st.sampled_from([0, 30])),
+    day=st.sampled_from([(3, 14), (3, 28), (4, 4), (10, 3), (10, 31), (11, 7)]),
+)
+def test_each_day_around_a_clock_change_has_one_slot(zone, at, day):
+    Preferences(time_zone=zone, cycle_time=at).save()
+    moment, days = datetime(2027, *day, tzinfo=UTC) - timedelta(days=3), []
+    for _ in range(6):
+        with time_machine.travel(moment, tick=False):
+            assert schedule.last_slot() <= moment
+            moment = schedule.next_cycle()
+        days.append(moment.astimezone(ZoneInfo(zone)).date())
+    assert days == [days[0] + timedelta(days=n) for n in range(6)]
