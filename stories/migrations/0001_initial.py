@@ -345,7 +345,7 @@ class Migration(migrations.Migration):
             name="Referral",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("batch", models.CharField(db_index=True, max_length=60)),
+                ("batch", models.UUIDField(db_index=True)),
                 ("closed", models.BooleanField(db_index=True, default=False)),
                 (
                     "story",
@@ -408,6 +408,12 @@ class Migration(migrations.Migration):
             name="Claim",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "part",
+                    models.CharField(
+                        choices=[("summary", "Summary"), ("feature", "Feature")], default="summary", max_length=7
+                    ),
+                ),
                 ("text", models.TextField()),
                 ("quote", models.TextField(blank=True, help_text="Words that code has found in the source.")),
                 ("url", models.TextField(blank=True, help_text="Empty where the evidence is Radar's own trial.")),
@@ -428,6 +434,12 @@ class Migration(migrations.Migration):
             name="Check",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "part",
+                    models.CharField(
+                        choices=[("summary", "Summary"), ("feature", "Feature")], default="summary", max_length=7
+                    ),
+                ),
                 ("name", models.CharField(max_length=30)),
                 (
                     "outcome",
@@ -635,7 +647,7 @@ class Migration(migrations.Migration):
                 ("note", models.TextField(blank=True, help_text="The editor's instructions.")),
                 (
                     "replaces",
-                    models.TextField(blank=True, help_text="The text that it may replace. A later edit is left alone."),
+                    models.TextField(blank=True, help_text="The title and summary that the editor let it replace."),
                 ),
                 ("outcome", models.TextField(blank=True, help_text="Why it was not written.")),
                 ("day", models.DateField(db_index=True, help_text="In the editor's time zone.")),
