@@ -162,6 +162,10 @@ class Migration(migrations.Migration):
                 ("url", models.TextField()),
                 ("title", models.TextField()),
                 ("link_key", models.CharField(blank=True, db_index=True, editable=False, max_length=32)),
+                (
+                    "anchor",
+                    models.TextField(blank=True, editable=False, help_text="The part of the page, as in a changelog."),
+                ),
                 ("guid_digest", models.CharField(blank=True, editable=False, max_length=32)),
                 ("seen_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
