@@ -280,6 +280,7 @@ class Migration(migrations.Migration):
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("published_at", models.DateTimeField(blank=True, db_index=True, null=True)),
                 ("published_by", models.CharField(blank=True, max_length=150)),
+                ("corrected_at", models.DateTimeField(blank=True, null=True)),
                 ("withdrawn_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "mail_status",
@@ -484,11 +485,12 @@ class Migration(migrations.Migration):
                         max_length=9,
                     ),
                 ),
-                (
-                    "attempts",
-                    models.PositiveSmallIntegerField(default=0, help_text="Times that the server said to try later."),
-                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("attempted_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "due_at",
+                    models.DateTimeField(blank=True, help_text="Set when the server said to try later.", null=True),
+                ),
                 ("error", models.TextField(blank=True)),
                 (
                     "digest",
@@ -520,7 +522,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="delivery",
-            index=models.Index(fields=["digest", "status", "id"], name="digests_del_digest__bf5fd6_idx"),
+            index=models.Index(fields=["digest", "status", "attempts", "id"], name="digests_del_digest__c974b3_idx"),
         ),
         migrations.AddConstraint(
             model_name="delivery",
