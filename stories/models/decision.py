@@ -15,6 +15,7 @@ class Decision(models.Model):
         EDIT = "edit", "Edited"
         RESTORE = "restore", "Restored"
         UPGRADE = "upgrade", "Marked upgraded"
+        CLEAR = "clear", "Alert cleared"
         PUBLISH = "publish", "Published"
         RETIRE = "retire", "Gone stale"
 
@@ -23,9 +24,12 @@ class Decision(models.Model):
     actor = models.CharField(max_length=150)
     reason = models.TextField(blank=True)
     revision = models.PositiveIntegerField(help_text="The story's revision after this change.")
-    before = models.JSONField(default=dict, blank=True)
+    before = models.JSONField(default=dict, blank=True, help_text="The story's fields that it changed, as they were.")
+    after = models.JSONField(default=dict, blank=True, help_text="The same fields, as it left them.")
+    effects = models.JSONField(default=dict, blank=True, help_text="What it changed in the stack and other stories.")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     undone_at = models.DateTimeField(null=True, blank=True)
+    undone_by = models.CharField(max_length=150, blank=True)
 
     def __str__(self) -> str:
         return f"{self.get_action_display()} by {self.actor}"

@@ -1,0 +1,152 @@
+"""“Mark adopted” and “I upgraded”: decisions that change the stack. `decisions.undo` takes either back whole."""
+
+import re
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from radar_site.core.text import one_line
+from sandbox.models import SandboxRun
+from sources.identity import package_of, repository_of
+from sources.models import Candidate
+from stories import decisions
+from stories.alerts import banner
+from stories.models import Decision, Gap, Rubric, Story, Tool
+from stories.stack import editing, effects, versions
+from stories.stack.entries import repository
+from stories.triage import rubric
+
+Action = Decision.Action
+
+LEAD_IN = re.compile(r"(?i)^(?:(?:show|launch) hn|introducing|announcing|meet|new|released?)\b[:\s]+")
+NAME_ENDS = re.compile(
+    r"\s*(?:[:,(|–—]|\s-\s|\sv?\d+\.\d|\s(?:is|are|adds|has|gets|now|lets|brings|ships|launches|released|for)\b)"
+)
+LONGEST_NAME = 80
+IS_MCP_SERVER = re.compile(r"(?i)\bmcp[ -]server\b|[\w@]-mcp\b|\bmcp-\w|/mcp\b")
+IS_HOSTED_MODEL = re.compile(r"(?i)^(?:claude (?:opus|sonnet|haiku|\d)|gpt-\d|gemini \d|grok \d)")
+
+
+def _package(story: Story) -> tuple[str, str, str]:
+    """Its ecosystem, name and version, from the trial if there was one."""
+    if story.trial and story.trial.name:
+        return story.trial.ecosystem, story.trial.name, story.trial.version
+    for listed in story.candidate.facts.get("packages", []):
+        if listed.get("ecosystem") in Tool.Ecosystem.values:
+            return listed["ecosystem"], listed["name"], listed.get("version") or ""
+    return *(package_of(story.url) or ("", "")), ""
+
+
+def _category(story: Story, ecosystem: str, name: str) -> Tool.Category:
+    kinds = (story.candidate.kind, story.trial.kind if story.trial else "")
+    if Candidate.Kind.MODEL in kinds or ecosystem == "hf":
+        return Tool.Category.MODELS_LOCAL
+    if {Candidate.Kind.MCP_SERVER, SandboxRun.Kind.MCP} & {*kinds} or IS_MCP_SERVER.search(f"{name} {story.title}"):
+        return Tool.Category.MCP_SERVERS
+    return Tool.Category.MODELS_CLOUD if IS_HOSTED_MODEL.match(name) else Tool.Category.TOOLS
+
+
+def _name_in(title: str) -> str:
+    title = LEAD_IN.sub("", one_line(title))
+    return (title if IS_HOSTED_MODEL.match(title) and len(title.split()) <= 4 else NAME_ENDS.split(title)[0]) or title
+
+
+def tool_of(story: Story) -> Tool:
+    """The unsaved entry that adopting this story would add."""
+    facts = story.candidate.facts
+    ecosystem, package, version = _package(story)
+    repo = repository(facts.get("repo") or repository_of(story.url) or "")
+    name = package or repo.partition("/")[2] or _name_in(story.candidate.title)[:LONGEST_NAME] or story.title
+    released = versions.parse(str(facts.get("version") or ""))
+    in_registry = ecosystem in Tool.Ecosystem.values
+    return Tool(
+        name=name[:300],
+        category=_category(story, ecosystem, name),
+        description=one_line(story.candidate.title)[:300] if story.candidate.title != name else "",
+        repo=repo,
+        version=((version if in_registry else "") or (released.text if released else ""))[:100],
+        ecosystem=ecosystem if in_registry else "",
+    )
+
+
+def gap_to_close(story: Story) -> Gap | None:
+    """The open gap that this story's tool fills, to offer with “Mark adopted”."""
+    return story.matched_gap if story.matched_gap and not story.matched_gap.closed_at else None
+
+
+def _file(new: Tool, done: effects.Effects) -> Tool:
+    same = Q(name__iexact=new.name) | Q(package__iexact=new.name)
+    if new.repo and not new.ecosystem:
+        same |= Q(repo__iexact=new.repo)
+    tools = Tool.objects.exclude(category=Tool.Category.ACTIVE_PROJECTS).select_for_update().order_by("id")
+    tool = (tools.filter(ecosystem__in=("", new.ecosystem)) if new.ecosystem else tools).filter(same).first()
+    if tool is None:
+        effects.create(done, new)
+        return new
+    news: dict[str, object] = {"repo": new.repo} if new.repo and not tool.repo else {}
+    if new.version and (not tool.version or versions.is_newer(new.version, tool.version)):
+        news |= {"version": new.version, "at_least": False}
+    effects.change(done, tool, **news)
+    return tool
+
+
+def _demote_equivalents(story: Story, tool: Tool, done: effects.Effects) -> None:
+    """Other waiting answers to the same gap now duplicate something in the stack."""
+    if not story.matched_gap_id:
+        return
+    rules = Rubric.load()
+    rivals = Story.objects.undecided().filter(
+        matched_gap=story.matched_gap_id, category=Story.Category.LAUNCH, breaking=False, equivalent=None
+    )
+    for rival in rivals.filter(adopted_at=None).exclude(pk=story.pk).select_for_update().order_by("id"):
+        marks = {**rival.criteria, "novelty": 0}
+        effects.change(
+            done,
+            rival,
+            equivalent_id=tool.pk,
+            criteria=marks,
+            criteria_notes={**rival.criteria_notes, "novelty": f"You adopted {tool}."},
+            score=rubric.total(marks, rules),
+            is_pick=rubric.verdict(marks, rules) == "pick",
+        )
+
+
+def _finish(decision: Decision, done: effects.Effects) -> Decision:
+    decision.effects = done | {"decisions": [cleared.pk for cleared in banner.clear_outgrown()]}
+    decision.save(update_fields=["effects"])
+    editing.settle()
+    return decision
+
+
+@transaction.atomic
+def adopt(story: Story, actor: str, *, revision: int | None = None, close_gap: bool = False) -> Decision:
+    """The decision's reason says what was filed where. On an alert, adopting the release is upgrading."""
+    decisions.claim(story, Action.ADOPT, revision)
+    if story.breaking:
+        return upgraded(story, actor)
+    if story.adopted_at:
+        raise decisions.Conflict(f"“{story}” is already marked adopted.")
+    done: effects.Effects = {}
+    now, tool = timezone.now(), _file(tool_of(story), done)
+    _demote_equivalents(story, tool, done)
+    reason = f"{tool} is in your stack, under {tool.get_category_display()}."
+    if close_gap and (gap := gap_to_close(story)):
+        effects.change(done, gap, closed_at=now.isoformat())
+        gap.refresh_from_db()
+        reason += f" The gap “{gap}” is closed."
+    return _finish(decisions.record(story, Action.ADOPT, actor, reason, adopted_at=now), done)
+
+
+@transaction.atomic
+def upgraded(story: Story, actor: str, *, revision: int | None = None) -> Decision:
+    """Move the pin, and clear this alert and the tool's older ones."""
+    decisions.claim(story, Action.UPGRADE, revision)
+    tool = Tool.objects.select_for_update().filter(pk=story.matched_tool_id or 0).first()
+    if not story.breaking or tool is None:
+        raise decisions.Conflict(f"“{story}” is not an alert about a tool in your stack.")
+    done: effects.Effects = {}
+    if versions.is_newer(story.alert_version, tool.version):
+        effects.change(done, tool, version=story.alert_version, at_least=False)
+    reason = f"{tool} is pinned at {tool.version}."
+    return _finish(decisions.record(story, Action.UPGRADE, actor, reason, **banner.cleared(story)), done)

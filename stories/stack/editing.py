@@ -1,0 +1,92 @@
+"""Changes to the stack, each of which keeps its sources and alerts in step."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from radar_site.core.errors import RadarError
+from radar_site.core.jobs import enqueue
+from radar_site.core.text import one_line
+from stories.alerts import banner
+from stories.models import Gap, Tool
+from stories.stack import lookup, watching
+from stories.stack.entries import repository
+
+RENAMING = ("name", "ecosystem", "package")
+
+
+def _validate(row: Tool | Gap) -> None:
+    try:
+        row.full_clean()
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        raise RadarError(messages[0] if field == "__all__" else f"{field.capitalize()}: {messages[0]}") from None
+
+
+def settle() -> None:
+    """Call this after any change to tools or gaps, in the same transaction."""
+    watching.sync()
+    banner.clear_outgrown()
+    if lookup.waiting().exists():
+        enqueue(lookup.look_up_now)
+
+
+@transaction.atomic
+def save_tool(tool: Tool) -> Tool:
+    """Add or change a tool. Its repository may be given as a link."""
+    tool.name, tool.version, tool.package = one_line(tool.name), one_line(tool.version), one_line(tool.package)
+    tool.description = one_line(tool.description)
+    if tool.repo.strip() and not repository(tool.repo):
+        raise RadarError("Give the repository as owner/name, like astral-sh/uv.")
+    tool.repo = repository(tool.repo)
+    stored = Tool.objects.filter(pk=tool.pk).first() or Tool()
+    if any(getattr(tool, field) != getattr(stored, field) for field in RENAMING):
+        tool.looked_up_at = None
+    if stored.repo and not tool.repo:
+        tool.looked_up_at = timezone.now()  # Cleared on purpose, so it is not found again.
+    _validate(tool)
+    tool.save()
+    settle()
+    return tool
+
+
+@transaction.atomic
+def remove_tool(tool: Tool) -> None:
+    tool.delete()
+    settle()
+
+
+@transaction.atomic
+def save_gap(gap: Gap) -> Gap:
+    """Add or rename a gap. A new name starts new searches."""
+    gap.name = one_line(gap.name)
+    _validate(gap)
+    renamed = not Gap.objects.filter(pk=gap.pk, name=gap.name).exists()
+    gap.save()
+    if renamed:
+        gap.queries.all().delete()
+        gap.proposals.all().delete()
+        watching.add_queries(gap)
+    watching.sync()
+    return gap
+
+
+@transaction.atomic
+def add_gap(name: str) -> Gap:
+    """One that is already listed is given back, open."""
+    gap = Gap.objects.filter(name__iexact=one_line(name)).first() or Gap(name=name)
+    gap.closed_at = None
+    return save_gap(gap)
+
+
+@transaction.atomic
+def close_gap(gap: Gap) -> None:
+    gap.closed_at = gap.closed_at or timezone.now()
+    gap.save(update_fields=["closed_at"])
+    watching.sync()
+
+
+@transaction.atomic
+def remove_gap(gap: Gap) -> None:
+    gap.delete()
+    watching.sync()

@@ -1,0 +1,56 @@
+"""What a stack file says, whatever its format."""
+
+import re
+from dataclasses import dataclass, field
+
+from radar_site.core.errors import RadarError
+from sources.identity import repository_of
+from stories.models import Tool
+from stories.models.stack import REPOSITORY
+
+GAPS = "known_gaps"
+GITHUB = re.compile(
+    rf"(?:(?:[a-z+]+://)?(?:[^/@\s]+@)?(?:www\.)?github\.com[:/]|github:)({REPOSITORY})(?:[/#?@].*)?",
+    re.ASCII | re.IGNORECASE,
+)
+
+
+class Unreadable(RadarError):
+    """The file is not what it should be. The text never quotes the file's values, which may be secrets."""
+
+
+@dataclass(slots=True)
+class Entry:
+    """A tool, in `Tool`'s own fields. There is no field that a key, header or address could go into."""
+
+    name: str
+    category: str = Tool.Category.TOOLS
+    description: str = ""
+    repo: str = ""
+    version: str = ""
+    at_least: bool = False
+    ecosystem: str = ""
+    package: str = ""
+    direct: bool = True  # Otherwise it only pins a tool that the stack already has.
+
+
+@dataclass(slots=True)
+class Contents:
+    entries: list[Entry] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # What was left out, and why.
+    partial_without: str = ""  # For a lock that doesn't say what is direct, the file that does.
+
+
+def linked_repository(address: str) -> str:
+    """The owner/name of any address that git, pip or npm takes for GitHub; else nothing."""
+    found = GITHUB.fullmatch(address.strip())
+    repo = found[1].removesuffix(".git") if found else ""
+    # GitHub's own pages, such as topics/mcp, look like repositories.
+    return repo if repo and repository_of(f"https://github.com/{repo}") else ""
+
+
+def repository(typed: str) -> str:
+    """The owner/name of what someone typed as a repository; else nothing."""
+    bare = re.sub(r"\s*/\s*", "/", typed).strip().strip("/")
+    return linked_repository(typed) or (linked_repository(f"github:{bare}") if bare.count("/") == 1 else "")

@@ -1,0 +1,23 @@
+"""The stack as the YAML that `importing` reads."""
+
+import yaml
+
+from stories.models import Gap, Tool
+from stories.stack.entries import GAPS, linked_repository
+from stories.stack.formats.stack_file import PINNED
+
+FIELDS = ("name", "description", "repo", "version", "at_least", "ecosystem", "package")
+
+
+def _entry(tool: Tool) -> str | dict[str, object]:
+    fields = {name: value for name in FIELDS if (value := getattr(tool, name))}
+    reads_as_more = PINNED.fullmatch(tool.name) or linked_repository(tool.name)
+    return fields if len(fields) > 1 or reads_as_more else tool.name
+
+
+def as_yaml() -> str:
+    stack: dict[str, list[object]] = {category: [] for category in Tool.Category.values}
+    for tool in Tool.objects.order_by("id"):
+        stack[tool.category].append(_entry(tool))
+    stack[GAPS] = list(Gap.objects.open().order_by("id").values_list("name", flat=True))
+    return yaml.safe_dump(stack, sort_keys=False, allow_unicode=True, width=1000)
