@@ -65,6 +65,10 @@ class SandboxRun(models.Model):
         return f"{self.ecosystem}:{self.name}" + (f"@{self.version}" if self.version else "")
 
     @property
+    def in_brief(self) -> str:
+        return f"{self.get_verdict_display()}. {self.reason}".strip()
+
+    @property
     def can_retry(self) -> bool:
         return self.verdict == self.Verdict.NOT_TESTED
 

@@ -25,7 +25,12 @@ NAMES = {
     "npm": re.compile(r"(@[A-Za-z0-9][A-Za-z0-9._-]{0,63}/)?[A-Za-z0-9][A-Za-z0-9._-]{0,139}"),
 }
 VERSION = re.compile(r"[A-Za-z0-9][A-Za-z0-9.+!-]{0,99}")
-GITHUB_REPOSITORY = re.compile(r"(?:(?://|@|^)(?:www\.)?github\.com[/:]|^github:|^)([A-Za-z0-9-]+/[\w.-]+)", re.ASCII)
+# A URL in any of git's forms, or npm's shorthands "github:owner/name" and "owner/name".
+GITHUB_REPOSITORY = re.compile(
+    r"(?:(?:[\w+]+://)?(?:git@|www\.)?github\.com[/:]|github:)?"
+    r"(?P<repo>[a-z0-9-]+/[\w.-]+)(?:/tree/[^/]+/(?P<folder>[\w./@-]+))?",
+    re.ASCII | re.IGNORECASE,
+)
 SOURCE_LABEL = re.compile(r"source|repo|code|github", re.IGNORECASE)
 
 
@@ -39,12 +44,13 @@ class Package:
     name: str
     version: str
     repo: str = ""  # "owner/name" on GitHub. This is only the publisher's claim.
+    folder: str = ""  # Where in that repository it claims to be.
     description: str = ""
     licence: str = ""
     readme: str = ""
     keywords: tuple[str, ...] = ()
     withdrawn: str = ""  # Why it was yanked or deprecated.
-    file_urls: tuple[str, ...] = ()
+    file_urls: tuple[str, ...] = ()  # On PyPI.
 
     def __str__(self) -> str:
         return f"{self.ecosystem}:{self.name}@{self.version}"
@@ -105,9 +111,11 @@ def _ask(ecosystem: str, path: str) -> Any:
     return reply.json()
 
 
-def _repository(links: list[str]) -> str:
-    found = (match[1].removesuffix(".git") for link in links if (match := GITHUB_REPOSITORY.search(link)))
-    return next((repo for repo in found if not repo.startswith(("sponsors/", "orgs/"))), "")
+def _repository(links: list[str]) -> tuple[str, str]:
+    for link in links:
+        if (match := GITHUB_REPOSITORY.match(link)) and not match["repo"].startswith(("sponsors/", "orgs/")):
+            return match["repo"].removesuffix(".git"), (match["folder"] or "").strip("/")
+    return "", ""
 
 
 def _python_licence(info: dict[str, Any]) -> str:
@@ -130,11 +138,13 @@ def _from_pypi(name: str, version: str | None) -> Package | None:
             return None
         version, files = same[0], releases[same[0]]
     links = sorted((info.get("project_urls") or {}).items(), key=lambda link: not SOURCE_LABEL.search(link[0]))
+    repo, folder = _repository([*(url for _, url in links), info.get("home_page") or ""])
     return Package(
         ecosystem="pypi",
         name=canonicalize_name(info["name"]),
         version=version or info["version"],
-        repo=_repository([*(url for _, url in links), info.get("home_page") or ""]),
+        repo=repo,
+        folder=folder,
         description=one_line(info.get("summary") or ""),
         licence=one_line(_python_licence(info)),
         readme=info.get("description") or "",
@@ -153,12 +163,14 @@ def _field(value: Any, key: str) -> str:
 def _from_npm(name: str, version: str | None) -> Package | None:
     if not (data := _ask("npm", f"{quote(name, safe='@')}/{quote(version or 'latest')}")):
         return None
-    keywords = data.get("keywords")
+    keywords, source = data.get("keywords"), data.get("repository")
+    repo, folder = _repository([_field(data.get(key), "url") for key in ("repository", "homepage", "bugs")])
     return Package(
         ecosystem="npm",
         name=data["name"],
         version=data["version"],
-        repo=_repository([_field(data.get(key), "url") for key in ("repository", "homepage", "bugs")]),
+        repo=repo,
+        folder=(isinstance(source, dict) and _field(source, "directory")) or folder,
         description=_field(data, "description"),
         licence=_field(data.get("license"), "type"),
         readme=str(data.get("readme") or ""),

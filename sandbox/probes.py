@@ -1,0 +1,129 @@
+"""Find out whether an installed package starts: as an MCP server, a command-line tool or a library."""
+
+import re
+from dataclasses import dataclass, field
+
+from sandbox import diagnosis, handshake, recognition
+from sandbox.box import HOME, Box, Job
+from sandbox.installed import Command, Installed
+from sandbox.models import SandboxRun
+
+Kind, Verdict = SandboxRun.Kind, SandboxRun.Verdict
+
+PATIENCE = 45  # Seconds. A first start compiles every module, perhaps on a small machine.
+SHORT_PATIENCE = 10  # For a guess, or a question whose answer decides nothing.
+MOST_TRIES = 3
+# Arguments come from this table only. A server's usage text decides which of them are worth a try.
+WAYS_TO_SERVE = {
+    r"--stdio\b": ["--stdio"],
+    r"--transport\b": ["--transport", "stdio"],
+    r"(?m)^\W+stdio\b|[{,|]stdio[},|]": ["stdio"],
+    r"(?m)^\W+mcp\b|[{,|]mcp[},|]": ["mcp"],
+    r"(?m)^\W+serve\b|[{,|]serve[},|]": ["serve"],
+    r"(?m)^\W+start\b|[{,|]start[},|]": ["start"],
+    r"(?m)^\W+run\b|[{,|]run[},|]": ["run"],
+    r"(?im)^usage.*[<\[ ][\w-]*(dir|directory|folder|path)\b": [HOME],
+}
+NEEDS_EXTRA = re.compile(r"pip install \W?[\w.-]+\[[\w,-]+\]")
+
+
+@dataclass
+class Outcome:
+    kind: str
+    verdict: str
+    reason: str = ""
+    command: Command | None = None
+    arguments: list[str] = field(default_factory=list)
+    tools: list[str] = field(default_factory=list)
+    credentials: list[str] = field(default_factory=list)
+
+
+def _failure(kind: str, job: Job, installed: Installed, command: Command | None = None) -> Outcome:
+    if (names := diagnosis.missing_credentials(job.output)) is not None:
+        names = names or diagnosis.secrets_named([installed.readme])
+        reason = f"It will not start without {' and '.join(names) or 'a key or a login'}."
+        return Outcome(kind, Verdict.NEEDS_CREDENTIAL, reason, command, credentials=names)
+    if reason := diagnosis.radars_limit(job.output):
+        return Outcome(kind, Verdict.NOT_TESTED, reason)
+    if job.code is None and not job.remark and not diagnosis.crashed(job.output):
+        return Outcome(kind, Verdict.NOT_TESTED, f"It was stopped after {PATIENCE} seconds without an answer.")
+    if installed.runtime_too_old:
+        return Outcome(kind, Verdict.NOT_TESTED, diagnosis.OTHER_RUNTIME)
+    what = "importing it fails" if kind == Kind.LIBRARY else "it fails to start"
+    return Outcome(kind, Verdict.FAILED, f"It installs, but {what}: {diagnosis.cause(job)}")
+
+
+def _library(box: Box, installed: Installed) -> Outcome:
+    if not installed.imports:
+        return Outcome(Kind.LIBRARY, Verdict.NOT_TESTED, "It installs, but has no command or module to run.")
+    for argv in installed.imports[:MOST_TRIES]:
+        if (job := box.run(argv, installed.env, PATIENCE)).code == 0:
+            return Outcome(Kind.LIBRARY, Verdict.WORKED)
+        # A Node package may be meant for import by its parts only. Any other fault is the verdict.
+        if not re.search(r"Cannot find module '\S+' imported from \S+\[eval", job.output):
+            break
+    return _failure(Kind.LIBRARY, job, installed)
+
+
+def _command_line(box: Box, installed: Installed) -> Outcome:
+    command = recognition.likeliest(installed, server=False)[0]
+    job = box.run([*command.argv, "--help"], installed.env, PATIENCE)
+    # Some commands print their help and still end with an error status, and some know only --version.
+    helped = job.code == 0 or (diagnosis.shows_usage(job.output) and not diagnosis.crashed(job.output))
+    if helped or job.code is not None:
+        version = box.run([*command.argv, "--version"], installed.env, SHORT_PATIENCE)
+        if helped or (version.code == 0 and not diagnosis.crashed(job.output)):
+            return Outcome(Kind.CLI, Verdict.WORKED, command=command)
+    if installed.imports and NEEDS_EXTRA.search(job.output):  # A library whose command is an optional part.
+        return _library(box, installed)
+    return _failure(Kind.CLI, job, installed, command)
+
+
+def _serve(box: Box, installed: Installed, command: Command, arguments: list[str], seconds: float) -> Outcome | Job:
+    tools, job = handshake.list_tools(box, [*command.argv, *arguments], installed.env, seconds)
+    if tools is None:
+        return job
+    hints = diagnosis.secrets_named([job.output])
+    return Outcome(Kind.MCP, Verdict.WORKED, "", command, arguments, tools, hints)
+
+
+def _is_telling(job: Job) -> bool:
+    """Whether it says what is wrong with the server, and not merely that it was called the wrong way."""
+    if diagnosis.missing_credentials(job.output) is not None:
+        return True
+    return bool(job.remark) or (job.code not in (0, None) and not diagnosis.shows_usage(job.output))
+
+
+def _claimed_server(box: Box, installed: Installed, commands: list[Command]) -> Outcome | None:
+    """None if it turns out to be a command-line tool that speaks of servers."""
+    command = commands[0]
+    if isinstance(job := _serve(box, installed, command, [], PATIENCE), Outcome):
+        return job
+    if _is_telling(job):
+        return _failure(Kind.MCP, job, installed, command)
+    usage = job.output + "\n" + box.run([*command.argv, "--help"], installed.env, SHORT_PATIENCE).output
+    ways = [(command, arguments) for sign, arguments in WAYS_TO_SERVE.items() if re.search(sign, usage)]
+    for other, arguments in [*ways[:MOST_TRIES], *((other, []) for other in commands[1:MOST_TRIES])]:
+        if isinstance(tried := _serve(box, installed, other, arguments, SHORT_PATIENCE), Outcome):
+            return tried
+        if (outcome := _failure(Kind.MCP, tried, installed, other)).verdict == Verdict.NEEDS_CREDENTIAL:
+            outcome.arguments = arguments
+            return outcome
+    if installed.commands and not recognition.is_named_as_server(installed):
+        return None
+    if job.code is None:
+        return _failure(Kind.MCP, job, installed, command)
+    return Outcome(Kind.MCP, Verdict.NOT_TESTED, "It installs, but needs arguments that Radar cannot guess.")
+
+
+def probe(box: Box, installed: Installed) -> Outcome:
+    commands = recognition.likeliest(installed, server=True)
+    if recognition.claims_to_be_server(installed):
+        commands = commands or list(filter(None, [installed.as_module]))
+        if commands and (outcome := _claimed_server(box, installed, commands)):
+            return outcome
+    elif commands and recognition.may_be_server(installed):
+        guess = _serve(box, installed, commands[0], [], SHORT_PATIENCE)
+        if isinstance(guess, Outcome):
+            return guess
+    return _library(box, installed) if recognition.is_library(installed) else _command_line(box, installed)

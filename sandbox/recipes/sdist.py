@@ -1,0 +1,79 @@
+"""Wheels for packages that are published as source only.
+
+A build runs the package's code, and what it needs at run time is known only afterwards. So each build gets a sandbox
+of its own, and only the finished wheel passes to the one that goes on downloading.
+"""
+
+import re
+import tomllib
+from pathlib import PurePosixPath
+from urllib.parse import urlsplit
+
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from radar_site.core import limits, registries
+from radar_site.core.fetch import fetch
+from radar_site.core.registries import Package
+from sandbox import diagnosis
+from sandbox.attempt import Attempt
+from sandbox.box import Box
+from sandbox.errors import Broken, NotTested
+from sandbox.recipes import downloads, venv
+
+LARGEST_WHEEL = 90 * limits.MB
+NO_WHEEL = re.compile(r"Wheels are required for `([\w.-]+)`")
+WHEEL_NAME = re.compile(r"\w[\w.+!-]*\.whl")
+
+
+def wanted(complaint: str, package: Package, built: set[str]) -> Package | None:
+    """The package that uv found no wheel for, if that is why it gave up."""
+    for name in map(canonicalize_name, NO_WHEEL.findall(complaint)):
+        if name in built:
+            raise NotTested(f"It needs a version of {name} that Radar could not build from source.")
+        if name == package.name:
+            return package
+        # uv names the exact versions that it looked at when a requirement allows only those.
+        versions = re.findall(rf"(?<![\w.-]){re.escape(name)}==([\w.!+]*\w)", complaint)
+        return registries.lookup("pypi", name, versions[-1] if versions else None)
+    return None
+
+
+def _build_requirements(box: Box, archive: str) -> list[str]:
+    # Printed and not unpacked, so that the archive puts no file in place while downloads are still possible.
+    job = box.download(["tar", "-xOf", archive, "--wildcards", "--no-wildcards-match-slash", "*/pyproject.toml"], {})
+    try:
+        declared = tomllib.loads(job.stdout.decode()).get("build-system", {}).get("requires", ["setuptools"])
+        requirements = [Requirement(line) for line in declared]
+    except (ValueError, TypeError, AttributeError) as error:
+        raise Broken("The build settings in its pyproject.toml are not valid.") from error
+    if any(requirement.url for requirement in requirements):
+        raise NotTested("Its build needs a download from outside the registry.")
+    return [*map(str, requirements), "wheel"]  # Older versions of setuptools ask for wheel only once they run.
+
+
+def build(attempt: Attempt, package: Package) -> tuple[str, bytes]:
+    """The wheel's file name and content."""
+    paths = {url: urlsplit(url).path for url in package.file_urls}
+    if not (url := next((url for url, path in paths.items() if path.endswith((".tar.gz", ".zip"))), None)):
+        raise NotTested(f"{package.name} has no build for the sandbox's system and version of Python.")
+    attempt.vet("pypi", package.name, package.version)
+    if not (reply := fetch(url, configured=True)).ok:
+        raise NotTested(f"PyPI answered with status {reply.status}.")
+    suffix = ".zip" if paths[url].endswith(".zip") else ".tar.gz"
+    archive = f"/tmp/{package.name.replace('-', '_')}-{package.version}{suffix}"
+    with attempt.box(package) as box:
+        box.write(archive, reply.body)
+        venv.create(box)
+        job = venv.add(box, _build_requirements(box, archive))
+        if NO_WHEEL.search(job.output):
+            raise NotTested(f"The tools that build {package.name} would have to be built from source too.")
+        downloads.require(box, job)
+        attempt.vet_dependencies("pypi", [(name, one.version) for name, one in venv.contents(box).items()])
+        argv = ["uv", "build", "--wheel", "--offline", "--no-build-isolation", f"--out-dir={venv.WHEELS}", archive]
+        diagnosis.require(box.run(argv, {**venv.UV, **venv.ACTIVE}), f"{package.name} does not build")
+        for path, wheel in box.read(f"{venv.WHEELS}/*.whl", LARGEST_WHEEL).items():
+            filename = PurePosixPath(path).name
+            if WHEEL_NAME.fullmatch(filename) and canonicalize_name(filename.partition("-")[0]) == package.name:
+                return filename, wheel
+    raise NotTested(f"The build of {package.name} left no wheel that Radar can use.")
