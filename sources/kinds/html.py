@@ -1,0 +1,72 @@
+"""Web pages and fragments of HTML, as the kinds that have no feed need them."""
+
+import re
+from contextlib import suppress
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from radar_site.core.errors import RadarError
+from radar_site.core.fetch import Reply
+from radar_site.core.text import one_line
+from sources.feeds.plain import summary_text
+from sources.identity import web_link
+
+LONGEST_PAGE = 3_000_000
+LONGEST_FRAGMENT = 200_000
+READ_MORE = re.compile(
+    r"\W*(read( (more|on|now|it|the (full |whole )?\w+))?( here)?|(continue|keep) reading|learn more|full story)\W*",
+    re.IGNORECASE,
+)
+UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
+
+
+def web_address(typed: str) -> str:
+    """An address as people type it, which is often without its scheme."""
+    typed = typed.strip().strip("<>\"'")
+    typed = re.sub(r"^feed:(?=https?:)", "", re.sub(r"^feed://", "http://", typed))
+    bare = re.match(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?([/?#]|$)", typed)
+    if url := web_link(f"https://{typed}" if bare else typed):
+        return url
+    raise RadarError("That is not a web address. One looks like this: https://example.com/blog")
+
+
+def document(reply: Reply) -> LexborHTMLParser:
+    body = reply.body[:LONGEST_PAGE]
+    with suppress(LookupError, UnicodeError):
+        if reply.charset:
+            return LexborHTMLParser(body.decode(reply.charset, "replace"))
+    return LexborHTMLParser(body, encoding=True)
+
+
+def base_of(page: LexborHTMLParser, url: str) -> str:
+    base = page.css_first("base[href]")
+    return (base and href(base, url)) or url
+
+
+def href(node: LexborNode, base: str) -> str:
+    return web_link(node.attributes.get("href") or "", base)
+
+
+def text_of(node: LexborNode) -> str:
+    return summary_text(node.inner_html or "")
+
+
+def title_of(page: LexborHTMLParser) -> str:
+    title = page.css_first("head title")
+    return one_line(title.text()) if title else ""
+
+
+def is_headline(label: str) -> bool:
+    long_enough = len(label.split()) >= 3 or len(UNSPACED_SCRIPT.findall(label)) >= 6
+    return long_enough and not READ_MORE.fullmatch(label)
+
+
+def as_markdown(fragment: str) -> str:
+    """With its headings, lists and code kept, since a changelog is read line by line."""
+    from markdownify import markdownify
+
+    options = {"heading_style": "ATX", "bullets": "-", "escape_underscores": False, "escape_asterisks": False}
+    try:
+        return markdownify(fragment[:LONGEST_FRAGMENT], strip=["img"], **options).strip()  # type: ignore[arg-type]
+    except RecursionError:
+        return summary_text(fragment)
