@@ -1,6 +1,13 @@
 from django.db import models
 from django.utils import timezone
 
+from radar_site.core import fulltext
+
+
+class SourceQuerySet(models.QuerySet["Source"]):
+    def due(self) -> "SourceQuerySet":
+        return self.filter(enabled=True, next_poll_at__lte=timezone.now())
+
 
 class Source(models.Model):
     class Tier(models.TextChoices):
@@ -16,6 +23,7 @@ class Source(models.Model):
     name = models.CharField(max_length=300, blank=True)
     kind = models.CharField(max_length=30, default="feed")
     target = models.TextField(help_text="A URL, a query, a repository or a folder, by kind.")
+    secret_url = models.TextField(blank=True, help_text="A bridge's address, which is never shown or exported.")
     selector = models.CharField("CSS selector", max_length=300, blank=True)
     folder = models.CharField(max_length=300, blank=True)
     tier = models.CharField(max_length=1, choices=Tier, default=Tier.B)
@@ -25,6 +33,8 @@ class Source(models.Model):
 
     etag = models.TextField(blank=True)
     last_modified = models.TextField(blank=True)
+    request_digest = models.CharField(max_length=32, blank=True, help_text="The request that the validators are for.")
+    body_digest = models.CharField(max_length=32, blank=True, help_text="Tells an unchanged reply without validators.")
     cursor = models.JSONField(default=dict, blank=True, help_text="What its kind remembers between polls.")
     next_poll_at = models.DateTimeField(default=timezone.now, db_index=True)
     last_polled_at = models.DateTimeField(null=True, blank=True)
@@ -32,11 +42,33 @@ class Source(models.Model):
     failures = models.PositiveIntegerField(default=0, help_text="Failed polls in a row.")
     last_error = models.TextField(blank=True, help_text="Why it last failed or was skipped.")
 
+    objects = SourceQuerySet.as_manager()
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "target"], name="one_source_per_target")]
 
     def __str__(self) -> str:
         return self.name or self.target
+
+    @property
+    def has_age_limit(self) -> bool:
+        return self.origin not in (self.Origin.STACK, self.Origin.GAP)
+
+
+class Host(models.Model):
+    """A server that sources live on. A scan claims this row, and with it the right to poll them."""
+
+    key = models.CharField(max_length=32, primary_key=True, help_text="A digest, since a bridge's name is a secret.")
+    claimed_by = models.CharField(max_length=200, blank=True, db_index=True, help_text="The name of a scan's lease.")
+    quiet_until = models.DateTimeField(default=timezone.now, help_text="It asked for no request before this.")
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class CandidateQuerySet(models.QuerySet["Candidate"]):
+    def search(self, text: str) -> "CandidateQuerySet":
+        return fulltext.matching(self, ["title", "summary"], text)
 
 
 class Candidate(models.Model):
@@ -73,6 +105,8 @@ class Candidate(models.Model):
     event = models.BigIntegerField(null=True, blank=True, db_index=True, help_text="Shared by reports of one event.")
     reason = models.TextField(blank=True)
 
+    objects = CandidateQuerySet.as_manager()
+
     def __str__(self) -> str:
         return self.title
 
@@ -84,6 +118,9 @@ class Sighting(models.Model):
     source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="sightings")
     url = models.TextField()
     title = models.TextField()
+    link_key = models.CharField(max_length=32, blank=True, editable=False, db_index=True)
+    anchor = models.TextField(blank=True, editable=False, help_text="The part of the page, as in a changelog.")
+    guid_digest = models.CharField(max_length=32, blank=True, editable=False)
     seen_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

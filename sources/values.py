@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
+from urllib.parse import SplitResult
 
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply
@@ -28,6 +29,9 @@ class Item:
     body: str = ""
     published: datetime | None = None
     facts: dict[str, Any] = field(default_factory=dict)
+    html: str = ""  # A feed entry's content. It becomes the body if the entry is new and has no other.
+    guid: str = ""
+    original_url: str = ""  # Where `url` leads, when the source wraps its links in a redirect and says so.
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +57,15 @@ class Kind:
     label: str
     request: Callable[[Source], Request]
     read: Callable[[Source, Reply], Page]
+    hint: str = ""  # What its target is, for the form.
+    clean: Callable[[str], str] = str.strip  # Normalise a typed target, or raise `RadarError`.
+    recognise: Callable[[SplitResult], str | None] | None = None  # The target that a pasted URL stands for.
+    address: Callable[[str], str] = str  # A target's public URL.
+    explain: Callable[[Reply], str] | None = None  # Plain words for a failed reply, or "" for the usual ones.
     pause: float = 0  # Seconds between requests, where the service asks for that.
+    every: float = 0  # The least seconds between polls.
+    gone_is_final: bool = True  # A 410 switches the source off.
+    follows_moves: bool = False  # Its target is the URL requested, so a permanent redirect replaces it.
     secret: bool = False  # Its URL is never shown, logged or exported.
     # For a service that isn't reached over HTTP. Without it, the request goes to the fetcher.
     transport: Callable[[Source, Request], Reply] | None = None

@@ -70,6 +70,7 @@ def download(
     into: IO[bytes],
     method: str = "GET",
     content: bytes | None = None,
+    follow: bool = True,
 ) -> Reply:
     """The reply without its body, which is written to `into`."""
     target, seconds_left = parse(url), float(limits.REPLY_SECONDS)
@@ -82,7 +83,7 @@ def download(
             connections.deadline = time.monotonic() + seconds_left
             with connections.exchange(method, target, {"Host": target.authority, **sent}.items(), content) as response:
                 reply = Reply(url, response.status, _joined(response.headers), moved_to=moved_to)
-                if not (onward := _redirect(reply, method, target)):
+                if not (onward := _redirect(reply, method, target) if follow else None):
                     length = reply.headers.get("Content-Length", "")
                     if method != "HEAD" and length.isdecimal() and int(length) > limits.REPLY_BYTES:
                         raise body.too_large()
@@ -109,13 +110,18 @@ def fetch(
     headers: Mapping[str, str] | None = None,
     json: Any = None,
     content: bytes | None = None,
+    follow: bool = True,
+    configured: bool = False,
 ) -> Reply:
-    """Make one request. Every HTTP status is returned; network faults and passed limits raise `FetchError`."""
+    """Make one request. Every HTTP status is returned; network faults and passed limits raise `FetchError`.
+
+    `configured` says that the URL's host is from the user's own settings. It does not extend to redirects elsewhere.
+    """
     from radar_site.core.fetch.connection import Connections  # Commands that only read start without httpcore.
 
     if json is not None:
         content, headers = dumps(json).encode(), {"Content-Type": "application/json", **(headers or {})}
     received = BytesIO()
-    with closing(Connections()) as connections:
-        reply = download(url, headers or {}, connections, _unless_stopped, received, method.upper(), content)
+    with closing(Connections(parse(url) if configured else None)) as connections:
+        reply = download(url, headers or {}, connections, _unless_stopped, received, method.upper(), content, follow)
     return replace(reply, body=received.getvalue())

@@ -33,8 +33,9 @@ def tls_context() -> ssl.SSLContext:
 class Connections(httpcore.NetworkBackend):
     """Keeps connections open between requests. For one thread at a time."""
 
-    def __init__(self) -> None:
+    def __init__(self, configured: Target | None = None) -> None:
         self.deadline = 0.0
+        self._configured = (configured.host, configured.port) if configured else None
         self._pools: dict[str, httpcore.ConnectionPool] = {}
 
     def time_left(self) -> float:
@@ -44,7 +45,7 @@ class Connections(httpcore.NetworkBackend):
 
     def connect_tcp(self, host: str, port: int, *args: Any, **kwargs: Any) -> httpcore.NetworkStream:
         # The two families take turns, so that a network without working IPv6 still gets through.
-        found = guard.permitted_addresses(host, port)
+        found = guard.permitted_addresses(host, port, configured=(host, port) == self._configured)
         addresses = sorted(found, key=lambda one: [a for a in found if (":" in a) == (":" in one)].index(one))
         addresses = addresses[:MOST_ADDRESSES]
         for address in addresses:

@@ -82,10 +82,14 @@ def _refusal(host: str, cause: str) -> Refused:
     return Refused(f"Radar may not connect to {host}, {cause}. If you trust it, set RADAR_ALLOWED_NETWORKS={setting}")
 
 
-def permitted_addresses(host: str, port: int) -> list[str]:
-    """The allowed addresses of `host`. Connect to these and not to the name, whose next answer may differ."""
+def permitted_addresses(host: str, port: int, *, configured: bool = False) -> list[str]:
+    """The allowed addresses of `host`. Connect to these and not to the name, whose next answer may differ.
+
+    A `configured` host comes from the user's own settings, such as pip's mirror, and never from a feed. It counts as
+    listed, unless the user has confined Radar by leaving `public` out.
+    """
     allowed, name = parse_allowed(settings.RADAR_ALLOWED_NETWORKS), host.lower().rstrip(".")
-    if name in allowed.names:
+    if name in allowed.names or (configured and allowed.public):
         return resolve(host, port)
     try:
         found = [str(ip_address(host))]
@@ -98,6 +102,6 @@ def permitted_addresses(host: str, port: int) -> list[str]:
     raise _refusal(name, "whose address is outside the allowed networks")
 
 
-def permitted_address(host: str, port: int) -> str:
+def permitted_address(host: str, port: int, *, configured: bool = False) -> str:
     """One allowed address, for clients that don't speak HTTP. IPv4 comes first, as more networks route it."""
-    return min(permitted_addresses(host, port), key=lambda address: ":" in address)
+    return min(permitted_addresses(host, port, configured=configured), key=lambda address: ":" in address)

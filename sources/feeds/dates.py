@@ -1,0 +1,53 @@
+"""Dates as feeds write them."""
+
+import re
+import warnings
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+# Only the standard form goes to the standard parser, which takes any zone that it doesn't know for UTC.
+RFC_822 = re.compile(r"(?:\w{3}, )?\d\d? [A-Za-z]{3} \d{4} \d\d:\d\d(?::\d\d)?(?: (?:[+-]\d{4}|GMT|UTC?|Z))?")
+WEEKDAY = re.compile(r"^[^\W\d]+\.?,\s*")
+# dateutil reads "GMT+2" as POSIX does, two hours behind.
+NAMED_OFFSET = re.compile(r"(?:GMT|UTC)\s*(?=[+-]\d)|\s*\([^()]*\)$")
+ZONE_HOURS = {
+    "UT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3,
+    "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "AKST": -9, "AKDT": -8,
+    "HST": -10, "AST": -4, "ADT": -3, "BRT": -3, "IST": 5.5, "SGT": 8, "HKT": 8, "AWST": 8, "JST": 9, "KST": 9,
+    "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
+}  # fmt: skip
+ZONES = {name: int(hours * 3600) for name, hours in ZONE_HOURS.items()}
+# Generators write year 1 or the epoch where they have no date.
+PLACEHOLDERS_END = datetime(1970, 1, 3, tzinfo=UTC)
+LONGEST_DATE = 80
+
+
+def _leniently(text: str) -> datetime:
+    from dateutil import parser
+
+    with warnings.catch_warnings(action="ignore"):
+        text = NAMED_OFFSET.sub("", WEEKDAY.sub("", text))
+        return parser.parse(text, default=datetime(1, 1, 1, tzinfo=UTC), tzinfos=ZONES)
+
+
+def _parse(text: str) -> datetime:
+    if RFC_822.fullmatch(text):
+        return parsedate_to_datetime(text)
+    if re.fullmatch(r"\d{10}(?:\d{3})?", text):
+        return datetime.fromtimestamp(int(text[:10]), UTC)
+    try:
+        return datetime.fromisoformat(text)
+    except ValueError:
+        return _leniently(text)
+
+
+def read_date(text: str) -> datetime | None:
+    """In UTC, which a date with no zone is taken to be in. None if it names no real day."""
+    if not 0 < len(text := text.strip()) <= LONGEST_DATE:
+        return None
+    try:
+        date = _parse(text)
+        date = date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+    except (ValueError, ArithmeticError):
+        return None
+    return date if date > PLACEHOLDERS_END else None

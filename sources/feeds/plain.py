@@ -1,0 +1,75 @@
+"""One line of plain text, from what may or may not be HTML."""
+
+import html.entities
+import re
+
+from selectolax.lexbor import LexborHTMLParser
+
+from radar_site.core.text import one_line
+
+LONGEST_SUMMARY = 1500
+# A summary is nearly always in the first of these many characters, and parsing no further saves most of a scan's time.
+HTML_PREFIXES = (4_000, 200_000)
+
+INLINE = "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|q|s|samp|small|span|strike|strong|sub|sup|tt|u|var"
+BLOCK = "article|blockquote|br|dd|details|div|dl|dt|figcaption|figure|h[1-6]|hr|li|ol|p|pre|section|summary|t[dhr]|ul"
+MARKUP = re.compile(rf"</\w+>|<(?:{BLOCK}|a|img|style|script|svg|table|iframe|video)[\s/>]|<!--", re.IGNORECASE)
+BLOCK_EDGE = re.compile(rf"<(?=/?(?:{BLOCK})[\s/>])", re.IGNORECASE)
+# In a title only a formatting tag with its end is markup. "Vec<T>" and "the <table> element" are what it says.
+FORMATTING = re.compile(
+    rf"<({INLINE}|p|div|h[1-6])(?:\s[^<>]*)?>(.*?)</\1>|<br ?/>|<img\s[^<>]*src=[^<>]*>", re.I | re.S
+)
+WRAPPED = re.compile(r"\s*<!\[CDATA\[(.*)\]\]>\s*", re.DOTALL)
+# The semicolon is required, or "?a=1&copy=2" would gain a copyright sign.
+ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});")
+ESCAPED_AGAIN = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|amp|quot|apos|nbsp|[lr][sd]quo|[mn]dash|hellip);")
+# Text in Windows-1252 that was labelled Latin-1 has its quotes and dashes among the control characters.
+C1_CONTROL = re.compile("[\x80-\x9f]")
+
+
+def _unescape(match: re.Match[str]) -> str:
+    return html.unescape(match[0]) if match[0][1] == "#" else html.entities.html5.get(match[0][1:], match[0])
+
+
+def _tidy(text: str) -> str:
+    text = ESCAPED_AGAIN.sub(_unescape, text)
+    if not text.isascii():
+        text = C1_CONTROL.sub(lambda match: match[0].encode("latin-1").decode("cp1252", "ignore"), text)
+    return one_line(text)
+
+
+def shortened(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    cut = text[: length - 1]
+    return (cut.rpartition(" ")[0] if " " in cut[length // 2 :] else cut) + "…"
+
+
+def title_text(title: str, *, is_text: bool = False) -> str:
+    title = title[: HTML_PREFIXES[0]]
+    if wrapped := WRAPPED.fullmatch(title):
+        title = wrapped[1]
+    changed = not is_text and "<" in title
+    while changed:
+        title, count = FORMATTING.subn(lambda match: " " if match[2] is None else match[2], title)
+        changed = count > 0
+    return _tidy(ENTITY.sub(_unescape, title))
+
+
+def _visible_text(markup: str) -> str:
+    tree = LexborHTMLParser(BLOCK_EDGE.sub(" <", markup).encode(errors="ignore"))
+    tree.strip_tags(["script", "style", "svg", "iframe", "noscript", "template"])
+    return tree.body.text() if tree.body else ""
+
+
+def summary_text(markup: str, length: int = LONGEST_SUMMARY) -> str:
+    """The start of what a reader would see."""
+    for prefix in HTML_PREFIXES:
+        start = markup[:prefix]
+        text = _visible_text(start) if MARKUP.search(start) else ENTITY.sub(_unescape, start)
+        text = _tidy(text.lstrip()[: 3 * length])
+        if len(markup) <= prefix:
+            break
+        if len(text) > length // 5:
+            return shortened(text, min(length, len(text) - 1))
+    return shortened(text, length)

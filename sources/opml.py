@@ -1,0 +1,154 @@
+"""OPML in and out. Neither makes a request."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from lxml import etree
+
+from radar_site.core import limits
+from radar_site.core.errors import RadarError
+from radar_site.core.text import one_line
+from sources.adding import public_address, recognise
+from sources.feeds import xml
+from sources.feeds.plain import title_text
+from sources.identity import web_link
+from sources.kinds import KINDS
+from sources.models import Source
+
+MOST_BYTES = 50 * limits.MB
+LONGEST_OUTLINE = 20_000
+LONGEST_NAME = 300
+
+# Exports are often not XML: they hold bare quotes, ampersands and brackets. So a value runs to the quote that is
+# followed by another attribute or by the tag's end.
+OUTLINE = re.compile(r"<(/?)outline\b", re.IGNORECASE)
+ATTRIBUTE = re.compile(
+    r"""\s*+([\w:.-]++)\s*=\s*(?:["“”](.*?)["“”]|'(.*?)'|([^\s"'>]+?))(?=\s*+[\w:.-]++\s*=\s*["'“”]|\s+[\w:.-]+=|\s*/?\s*>)""",
+    re.DOTALL,
+)
+
+
+@dataclass
+class Imported:
+    added: int = 0
+    known: int = 0  # Followed already, or listed twice.
+    notes: list[str] = field(default_factory=list)  # What could not be imported, and why.
+
+    def __str__(self) -> str:
+        return f"Added {self.added:,} source{'s' * (self.added != 1)}; {self.known:,} already there."
+
+
+def _outlines(text: str) -> Iterator[tuple[dict[str, str], str]]:
+    """Each outline's attributes, by lower-case name, and the folders that it is in."""
+    _, *pieces = OUTLINE.split(text)
+    folders: list[str] = []
+    for is_end, piece in zip(pieces[::2], pieces[1::2], strict=True):
+        if is_end:
+            del folders[-1:]
+            continue
+        attributes, end = {}, 0
+        while match := ATTRIBUTE.search(piece, end, LONGEST_OUTLINE):
+            attributes[match[1].lower()], end = (
+                html.unescape(match[2] or match[3] or match[4] or "").strip(),
+                match.end(),
+            )
+        yield attributes, " / ".join(filter(None, folders[:10]))
+        if not piece[end:].lstrip().startswith("/"):
+            folders.append("" if "xmlurl" in attributes else _name(attributes))
+
+
+def _name(attributes: dict[str, str]) -> str:
+    return title_text(attributes.get("text") or attributes.get("title", ""), is_text=True)[:LONGEST_NAME]
+
+
+def _address(attributes: dict[str, str]) -> str:
+    is_feed = attributes.get("type", "").lower() in ("rss", "atom", "feed")
+    return attributes.get("xmlurl") or (attributes.get("url", "") if is_feed else "")
+
+
+def _source(attributes: dict[str, str], folder: str) -> Source:
+    if (kind := attributes.get("radarkind", "")) in KINDS:
+        source = Source(kind=kind, target=KINDS[kind].clean(attributes.get("radartarget", "")))
+        source.selector = attributes.get("radarselector", "")[:LONGEST_NAME]
+    else:
+        address = re.sub(r"^(?:feed|itpc|pcast):(?://)?|^//", "", _address(attributes), flags=re.IGNORECASE)
+        has_scheme = re.match(r"[a-z][a-z+-]*:(?!\d)", address, re.IGNORECASE)
+        if not (url := web_link(address if has_scheme else f"https://{address}")):
+            raise RadarError("It has no http:// or https:// address.")
+        source = recognise(url)
+    # A name that only repeats the address would show a bridge's secret.
+    if "://" not in (name := _name(attributes)):
+        source.name = name or source.name
+    source.folder = (folder or one_line(attributes.get("category", "")).strip("/"))[:LONGEST_NAME]
+    source.tier = Source.Tier.A if attributes.get("radartier") == Source.Tier.A else Source.Tier.B
+    source.enabled = attributes.get("radarenabled") != "false"
+    return source
+
+
+def _read(data: bytes) -> tuple[list[Source], list[str]]:
+    if len(data) > MOST_BYTES:
+        raise RadarError(f"The file is larger than the limit of {MOST_BYTES // limits.MB} MB.")
+    text = xml.text_of(data)
+    if not (root := re.search(r"<(opml|outline)\b", text, re.IGNORECASE)):
+        raise RadarError("This is not an OPML file. Export your subscriptions from your feed reader as OPML.")
+    text = xml.mend(text[root.start() :], prolog=text[: root.start()])
+    feeds = [
+        (attributes, folder)
+        for attributes, folder in _outlines(text)
+        if _address(attributes) or {"xmlurl", "radarkind"} & attributes.keys() or attributes.get("type") == "rss"
+    ]
+    if len(feeds) > limits.OPML_FEEDS:
+        raise RadarError(f"The file lists {len(feeds):,} feeds, and the limit is {limits.OPML_FEEDS:,}.")
+    if not feeds:
+        raise RadarError("The file lists no feeds: none of its outlines has an xmlUrl.")
+    sources, notes = [], []
+    for attributes, folder in feeds:
+        try:
+            sources.append(_source(attributes, folder))
+        except RadarError as error:
+            notes.append(f"Left out “{_name(attributes) or 'an outline with no name'}”. {error}")
+    if root[1].lower() == "opml" and not re.search(r"</(?:opml|body)\s*>", text, re.IGNORECASE):
+        notes.append("The file is cut short, so feeds may be missing. Export it again and import it once more.")
+    return sources, notes
+
+
+def import_opml(data: bytes) -> Imported:
+    """Sources that are there already stay as they are."""
+    sources, notes = _read(data)
+    with transaction.atomic():
+        known = set(Source.objects.values_list("kind", "target"))
+        new: dict[tuple[str, str], Source] = {}
+        for source in sources:
+            if (source.kind, source.target) not in known:
+                new.setdefault((source.kind, source.target), source)
+        Source.objects.bulk_create(new.values(), ignore_conflicts=True)
+    return Imported(len(new), len(sources) - len(new), notes)
+
+
+def _attributes(source: Source) -> dict[str, str]:
+    attributes = {"type": "rss", "text": str(source), "title": str(source), "xmlUrl": public_address(source)}
+    if source.kind != "feed":
+        attributes |= {"radarKind": source.kind, "radarTarget": source.target}
+    if source.selector:
+        attributes["radarSelector"] = source.selector
+    if source.tier == Source.Tier.A:
+        attributes["radarTier"] = source.tier
+    if not source.enabled:
+        attributes["radarEnabled"] = "false"
+    return {name: xml.FORBIDDEN.sub("", value) for name, value in attributes.items()}
+
+
+def export_opml() -> bytes:
+    """Without the sources that the stack keeps up: such a file gets shared, and the stack is private."""
+    root = etree.Element("opml", version="2.0")
+    etree.SubElement(etree.SubElement(root, "head"), "title").text = "Radar's sources"
+    folders = {"": etree.SubElement(root, "body")}
+    own = Source.objects.filter(origin__in=[Source.Origin.USER, Source.Origin.STARTER])
+    for source in own.defer("cursor").order_by("pk"):
+        if (folder := xml.FORBIDDEN.sub("", source.folder)) not in folders:
+            folders[folder] = etree.SubElement(folders[""], "outline", text=folder, title=folder)
+        etree.SubElement(folders[folder], "outline", _attributes(source))
+    return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
