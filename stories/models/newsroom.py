@@ -22,10 +22,16 @@ class Voice(Singleton):
     )
 
 
+class Part(models.TextChoices):
+    SUMMARY = "summary"
+    FEATURE = "feature"
+
+
 class Claim(models.Model):
     """One statement of a story, beside the words of the source that back it."""
 
     story = models.ForeignKey(Story, models.CASCADE, related_name="claims")
+    part = models.CharField(max_length=7, choices=Part, default=Part.SUMMARY)
     text = models.TextField()
     quote = models.TextField(blank=True, help_text="Words that code has found in the source.")
     url = models.TextField(blank=True, help_text="Empty where the evidence is Radar's own trial.")
@@ -48,6 +54,7 @@ class Check(models.Model):
         UNCHECKED = "unchecked"
 
     story = models.ForeignKey(Story, models.CASCADE, related_name="checks")
+    part = models.CharField(max_length=7, choices=Part, default=Part.SUMMARY)
     name = models.CharField(max_length=30)
     outcome = models.CharField(max_length=9, choices=Outcome)
     detail = models.TextField(blank=True)
@@ -60,11 +67,7 @@ class Check(models.Model):
 
 
 class Assignment(models.Model):
-    """One piece of writing asked of Claude. Its calls are keyed by this row, so taking it up again costs nothing."""
-
-    class Kind(models.TextChoices):
-        SUMMARY = "summary"
-        FEATURE = "feature"
+    """One piece of writing asked of Claude, and what became of it."""
 
     class State(models.TextChoices):
         OPEN = "open", "Waiting for Claude"
@@ -72,11 +75,11 @@ class Assignment(models.Model):
         DROPPED = "dropped", "Not written"
 
     story = models.ForeignKey(Story, models.CASCADE, related_name="assignments")
-    kind = models.CharField(max_length=7, choices=Kind, default=Kind.SUMMARY)
+    kind = models.CharField(max_length=7, choices=Part, default=Part.SUMMARY)
     state = models.CharField(max_length=7, choices=State, default=State.OPEN, db_index=True)
     requested = models.BooleanField(default=False, help_text="By the editor, and not by the cycle.")
     note = models.TextField(blank=True, help_text="The editor's instructions.")
-    replaces = models.TextField(blank=True, help_text="The text that it may replace. A later edit is left alone.")
+    replaces = models.TextField(blank=True, help_text="The title and summary that the editor let it replace.")
     outcome = models.TextField(blank=True, help_text="Why it was not written.")
     day = models.DateField(db_index=True, help_text="In the editor's time zone.")
     created_at = models.DateTimeField(default=timezone.now)
@@ -90,12 +93,17 @@ class Assignment(models.Model):
     def __str__(self) -> str:
         return f"{self.get_kind_display()} of story {self.story_id}"
 
+    @property
+    def key(self) -> str:
+        """Its calls are stored under this, so taking it up again after a crash costs nothing."""
+        return f"request:{self.pk}" if self.requested else f"{self.kind}:{self.story_id}"
+
 
 class Referral(models.Model):
     """A story's place in a batch for Claude's triage. Taking the same batch up again costs nothing."""
 
     story = models.OneToOneField(Story, models.CASCADE, related_name="referral")
-    batch = models.CharField(max_length=60, db_index=True)
+    batch = models.UUIDField(db_index=True)
     closed = models.BooleanField(default=False, db_index=True)
 
     def __str__(self) -> str:

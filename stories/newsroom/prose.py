@@ -14,7 +14,7 @@ SOURCE_PARSER = MarkdownIt("commonmark").enable("table")
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z(])|(?<=[.!?][\"”’)])\s+(?=[A-Z])|(?<=[。！？])")
 ABBREVIATION = re.compile(r"(?:^|[\s(])(?:e\.g|i\.e|vs|et al|approx|Mr|Ms|Mrs|Dr|St|Inc|No|Fig|U\.S|U\.K|[A-Z])\.$")
 BARE_URL = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"]*[^\s<>\".,;:!?)\]'”’]", re.IGNORECASE)
-CITATION = re.compile(r" ?\[(?:\d{1,2}|trial)\]")
+CITATION = re.compile(r" ?\[\d{1,2}\]")
 
 
 def _text(inline: Token) -> str:

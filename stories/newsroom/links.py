@@ -1,0 +1,86 @@
+"""Whether a story's links lead somewhere, and whether its arXiv ids exist."""
+
+import re
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+
+from django.conf import settings
+
+from radar_site.core.fetch import FetchError, crawling
+from stories.models import Check
+from stories.newsroom import prose
+
+Outcome = Check.Outcome
+Found = dict[str, Check]
+
+ARXIV = "arXiv:"
+ARXIV_ID = re.compile(r"arxiv(?:\.org/(?:abs|pdf|html)/|[: ]\s*)(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})", re.I)
+ARXIV_ENTRY = re.compile(r"<id>\s*https?://[^<]*?/abs/([^<\s]+?)(?:v\d+)?\s*</id>")
+ARXIV_MONTH = re.compile(r"(?:.*/)?\d\d(?:0[1-9]|1[0-2])")
+ARXIV_PAUSE_SECONDS = 3
+GONE = (404, 410)
+FAULTS_PER_HOST = 2
+
+_arxiv_asked_at = -float("inf")
+
+
+def targets(url: str, markdown: str) -> list[str]:
+    """The links of a text and of its story, and each arXiv id that they name, as `arXiv:ID`."""
+    ids = (ARXIV + found for found in ARXIV_ID.findall(f"{url} {markdown}"))
+    return list(dict.fromkeys(filter(None, [url, *prose.links(markdown), *ids])))
+
+
+def _visit(urls: list[str], found: Found) -> crawling.Lane:
+    faults, why = 0, ""
+    for url in urls:
+        outcome = Outcome.UNCHECKED
+        try:
+            # A host that is down or asks for a rest is not tried with every link.
+            if faults < FAULTS_PER_HOST:
+                reply = yield crawling.Ask(url)
+                # Any other status is how a site turns robots away, or has a bad moment.
+                outcome = Outcome.PASSED if reply.ok else Outcome.FAILED if reply.status in GONE else outcome
+                why = f"The site answered {reply.status}."
+                faults += FAULTS_PER_HOST * (reply.status == 429)
+        except FetchError as error:
+            faults, why = faults + 1, str(error)
+        said = {Outcome.PASSED: "works.", Outcome.FAILED: f"is dead. {why}"}.get(outcome, f"is unchecked. {why}")
+        found[url] = Check(name="link", outcome=outcome, detail=f"{url} {said}")
+
+
+def _look_up(ids: list[str], found: Found) -> crawling.Lane:
+    global _arxiv_asked_at
+    # One malformed id would make arXiv refuse the whole list.
+    asked, known, answered = sorted(filter(ARXIV_MONTH.match, ids)), set[str](), True
+    url = f"{settings.RADAR_ARXIV_API_URL}/api/query?id_list={','.join(asked)}&max_results={len(asked)}"
+    for _ in range(2):  # Its pages are sometimes wrongly empty.
+        if known or not asked or not answered:
+            break
+        try:
+            reply = yield crawling.Ask(url, wait=_arxiv_asked_at + ARXIV_PAUSE_SECONDS - time.monotonic())
+            answered, known = reply.ok and "<feed" in reply.text, set(ARXIV_ENTRY.findall(reply.text))
+            _arxiv_asked_at = time.monotonic()
+        except FetchError:
+            answered = False
+    for id_ in ids:
+        if id_ in known:
+            outcome, said = Outcome.PASSED, "exists."
+        elif id_ in asked and not answered:
+            outcome, said = Outcome.UNCHECKED, "is unchecked. arXiv's API did not answer."
+        else:
+            outcome, said = Outcome.FAILED, "is not a paper that arXiv knows."
+        found[ARXIV + id_] = Check(name="arXiv", outcome=outcome, detail=f"{ARXIV}{id_} {said}")
+
+
+def check(wanted: Iterable[str]) -> Found:
+    """An unsaved check for each target. Hosts are visited side by side."""
+    found: Found = {}
+    ids, by_host = [], defaultdict(list)
+    for target in dict.fromkeys(wanted):
+        if target.startswith(ARXIV):
+            ids.append(target.removeprefix(ARXIV))
+        else:
+            by_host[crawling.host_of(target)].append(target)
+    crawling.run_lanes([*(_visit(urls, found) for urls in by_host.values()), _look_up(ids, found)])
+    return found

@@ -1,0 +1,114 @@
+"""One piece, from its sources through the critic and the verifier, drafted again until it holds."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+
+from radar_site.core import runlog
+from radar_site.core.claude import gateway
+from radar_site.core.claude.errors import Lost, NoAnswer, Unusable
+from radar_site.core.models import Spend, Step
+from radar_site.core.text import one_line
+from sandbox.models import SandboxRun
+from sources import articles
+from stories.models import Assignment, Check, Claim, Story, Voice
+from stories.newsroom import critic, drafts, evidence, links, prompting, prose, verifier
+from stories.newsroom.evidence import Evidence
+
+MOST_DRAFTS = 4
+MOST_SENT_BACK = 2  # By the critic. A failed check can ask for the other draft.
+LEAST_SOURCE_CHARS = 120
+
+
+class Declined(NoAnswer):
+    """There is too little to write from."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    title: str
+    markdown: str
+    trial_note: str
+    checks: list[Check]
+    claims: list[Claim]
+    failures: list[str]  # What another draft could put right.
+
+
+def _sources(story: Story) -> tuple[list[Evidence], links.Found]:
+    articles.fill_bodies(evidence.reports(story))
+    story.candidate.refresh_from_db()
+    gathered = evidence.gather(story)
+    found = links.check(target for url in (story.url, *(s.url for s in gathered)) for target in links.targets(url, ""))
+    sources = [s for s in gathered if s.text and not (s.url and found[s.url].outcome == Check.Outcome.FAILED)]
+    if sum(len(source.text) for source in sources if source.url) < LEAST_SOURCE_CHARS:
+        raise Declined("There is no source text to write from.")
+    return sources, found
+
+
+def _draft(step: Step, assignment: Assignment, question: gateway.Question) -> drafts.Draft:
+    draft, trial = gateway.ask(step, question, drafts.Draft), assignment.story.trial
+    if reason := one_line(draft.decline):
+        raise Declined(f"Claude found nothing to write from: {reason[:300]}")
+    return draft if trial and trial.verdict == SandboxRun.Verdict.FAILED else replace(draft, trial_note="")
+
+
+def _verify(
+    step: Step, assignment: Assignment, draft: drafts.Draft, sources: list[Evidence], found: links.Found, search: bool
+) -> Piece:
+    story = assignment.story
+    rulings = verifier.rule(step, draft.statements, sources, story.pk)
+    # The writer gave these as facts, so they can't pass as opinions.
+    facts = {one_line(sentence.text) for sentence in draft.sentences if sentence.source} | {one_line(draft.trial_note)}
+    rulings = [
+        replace(r, verdict="unsettled") if r.verdict == "opinion" and r.claim.text in facts else r for r in rulings
+    ]
+    if search:
+        rulings = verifier.search(step, rulings, story.candidate.title, story.pk)
+    claims = verifier.claims(rulings)
+    markdown = drafts.to_markdown(
+        draft, assignment.kind, {claim.text: claim.url for claim in claims if claim.supported}
+    )
+    targets = links.targets(story.url, f"{draft.title}\n\n{markdown}")
+    found |= links.check(target for target in targets if target not in found)
+    failures = [f"“{claim.text}” failed its fact check. {claim.note}" for claim in claims if not claim.supported]
+    # No draft can mend the story's own link.
+    written = [found[target] for target in targets if target not in links.targets(story.url, "")]
+    failures += [check.detail for check in written if check.outcome == Check.Outcome.FAILED]
+    checks = [*(found[target] for target in targets), verifier.tally(rulings, unsettled=Check.Outcome.FAILED)]
+    title, trial_note = (one_line(text).replace("`", "") for text in (draft.title, draft.trial_note))
+    return Piece(title, markdown, trial_note, checks, claims, failures)
+
+
+def write(step: Step, assignment: Assignment, *, cache: bool = False) -> Piece:
+    """A checked piece, or a `NoAnswer`. Only the editor, who asked and is watching, gets one that failed a check."""
+    story, form, voice = assignment.story, drafts.FORMS[assignment.kind], Voice.load()
+    sources, found = _sources(story)
+    system = prompting.in_voice(voice, "writer", assignment.kind)
+    brief = {
+        "sources": evidence.excerpts(sources, form.source_chars),
+        "editor_note": assignment.note,
+        "current_text": assignment.note and [story.title, *prose.statements(story.summary)],
+    }
+    piece, draft, problems, sent_back = None, None, list[str](), 0
+    for n in range(1, MOST_DRAFTS + 1):
+        material = prompting.material(**brief, previous_draft=draft and asdict(draft), problems=problems)
+        question = gateway.Question(
+            Spend.Role.WRITER, system, material, form.max_tokens, "low", f"{assignment.key}:{n}", story.pk, cache
+        )
+        draft, is_last = _draft(step, assignment, question), n == MOST_DRAFTS
+        problems = critic.faults(draft, assignment, sources, voice)
+        if not problems and sent_back < MOST_SENT_BACK and not is_last:
+            with suppress(Lost, Unusable):  # Style is no reason to give up a draft that is paid for.
+                problems = critic.objections(step, draft, assignment, sources, voice)
+        if problems:
+            sent_back += 1
+        else:
+            # The cycle's drafts should keep to their sources, and another draft costs less than a search.
+            piece = _verify(step, assignment, draft, sources, found, search=assignment.requested or is_last)
+            if not (problems := piece.failures):
+                return piece
+        runlog.note(step, f"Draft {n} of “{story}” was sent back. {' '.join(problems)}")
+        if sent_back > MOST_SENT_BACK:
+            break
+    if piece and assignment.requested:
+        return piece
+    raise Unusable(f"No draft passed its checks. {problems[0]}")
