@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                             ("paper", "Paper"),
                             ("video", "Video"),
                         ],
+                        db_index=True,
                         default="article",
                         max_length=10,
                     ),
@@ -177,6 +178,7 @@ class Migration(migrations.Migration):
                 (
                     "source",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="sightings",
@@ -184,5 +186,8 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [models.Index(fields=["source", "seen_at", "candidate"], name="yield_of_a_source")],
+            },
         ),
     ]
