@@ -56,6 +56,7 @@ class Digest(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     published_at = models.DateTimeField(null=True, blank=True, db_index=True)
     published_by = models.CharField(max_length=150, blank=True)
+    corrected_at = models.DateTimeField(null=True, blank=True)
     withdrawn_at = models.DateTimeField(null=True, blank=True)
 
     mail_status = models.CharField("mail", max_length=7, choices=Mail, default=Mail.NONE)

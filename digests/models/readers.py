@@ -75,14 +75,15 @@ class Delivery(models.Model):
     digest = models.ForeignKey(Digest, models.CASCADE, related_name="deliveries", db_index=False)
     subscriber = models.ForeignKey(Subscriber, models.PROTECT, related_name="deliveries")
     status = models.CharField(max_length=9, choices=Status, default=Status.PENDING)
-    attempts = models.PositiveSmallIntegerField(default=0, help_text="Times that the server said to try later.")
+    attempts = models.PositiveSmallIntegerField(default=0)
     attempted_at = models.DateTimeField(null=True, blank=True)
+    due_at = models.DateTimeField(null=True, blank=True, help_text="Set when the server said to try later.")
     error = models.TextField(blank=True)
 
     class Meta:
         verbose_name_plural = "deliveries"
         constraints = [models.UniqueConstraint(fields=["digest", "subscriber"], name="one_delivery_per_recipient")]
-        indexes = [models.Index(fields=["digest", "status", "id"])]
+        indexes = [models.Index(fields=["digest", "status", "attempts", "id"])]
 
     def __str__(self) -> str:
         return f"{self.subscriber}: {self.status}"

@@ -1,0 +1,156 @@
+"""A digest's two editions.
+
+A public edition holds no private field at all, so no template can let one slip.
+"""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import date
+from urllib.parse import urlsplit
+
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.text import Truncator
+
+from digests import entries
+from digests.evidence import Evidence
+from digests.models import Digest, Entry, Section
+from digests.values import Correction, Edition, Group, Item
+from radar_site.core import links
+from radar_site.core.models import Preferences
+from stories import ageing
+from stories.models import Rubric, Story
+
+# What a brief shows at the most. The rest waits in the queue.
+MOST_ALERTS, MOST_PICKS, MOST_FADING = 20, 20, 8
+HEADLINE_LENGTH = 110
+PRIVATE_VERDICTS = {Section.BREAKING: "Act", Section.SKIP: "Skip", Section.EQUIVALENT: "Skip"}
+
+
+def text_mark(text: Item | Entry) -> str:
+    """Stands for a story with exactly these words, in `Digest.opening_stories`."""
+    return hashlib.sha256(repr((text.story_id, text.title, text.summary)).encode()).hexdigest()[:16]
+
+
+def _web_address(url: str) -> str:
+    try:
+        return url if urlsplit(url).scheme in ("http", "https") else ""
+    except ValueError:
+        return ""
+
+
+def public_item(entry: Entry, digest: Digest) -> Item:
+    return Item(
+        entry_id=entry.pk,
+        story_id=entry.story_id,
+        title=entry.title,
+        url=_web_address(entry.url),
+        path=reverse("digests:story", args=[digest.slug, entry.slug]) if entry.slug else "",
+        summary=entry.summary,
+        feature=entry.feature,
+        verdict=entry.verdict,
+        via=tuple(entry.via),
+        evidence=Evidence(**entry.evidence) if entry.evidence else None,
+        corrections=tuple(Correction(date.fromisoformat(made["day"]), made["note"]) for made in entry.corrections),
+    )
+
+
+def _with_stack_note(entry: Entry, digest: Digest) -> Item:
+    verdict = PRIVATE_VERDICTS[Section(entry.private_section)] if entry.private_section else entry.verdict
+    return replace(public_item(entry, digest), stack_note=entry.stack_note, verdict=verdict)
+
+
+def titles_headline(items: Sequence[Item]) -> str:
+    """As many of the first three titles as fit."""
+    titles = [item.title for item in items[: entries.TOP_SIZE]]
+    while len(titles) > 1 and len(" · ".join(titles)) > HEADLINE_LENGTH:
+        titles.pop()
+    return Truncator(" · ".join(titles)).chars(HEADLINE_LENGTH)
+
+
+def _edition(digest: Digest, placed: Sequence[tuple[str, Item]]) -> Edition:
+    working = [item for _, item in placed if item.verdict == "Try" and item.command]
+    # One that needs no credential can be tried at once.
+    working.sort(key=lambda item: item.evidence is None or item.evidence.verdict != "worked")
+    placed = [*placed, *((Section.TRY, item) for item in working[:1])]
+    groups = []
+    for section in Section:
+        if items := tuple(item for key, item in placed if key == section):
+            short_top = {1: "Top pick", 2: "Top 2"}.get(len(items)) if section == Section.TOP else None
+            groups.append(Group(section.value, short_top or section.label, items))
+    edition = Edition(digest.date, digest.get_absolute_url(), "", "", tuple(groups), False)
+    # Claude's words stand only while every story that it was shown is here, unchanged.
+    if set(digest.opening_stories) <= {text_mark(item) for item in edition.items}:
+        edition = replace(edition, headline=digest.headline, opening=digest.opening)
+    headline = edition.headline or titles_headline(edition.items)
+    return replace(edition, headline=headline, has_own_headline=bool(edition.headline))
+
+
+def _kept(digest: Digest) -> list[Entry]:
+    order = Section.values
+    return sorted((e for e in digest.entries.all() if not e.removed), key=lambda entry: order.index(entry.section))
+
+
+def public(digest: Digest) -> Edition:
+    """What readers get. For the draft, call `composing.refresh` first."""
+    if digest.share_stack_notes:
+        return _edition(digest, [(e.private_section or e.section, _with_stack_note(e, digest)) for e in _kept(digest)])
+    return _edition(digest, [(entry.section, public_item(entry, digest)) for entry in _kept(digest)])
+
+
+def _waiting(rubric: Rubric, preferences: Preferences) -> list[Story]:
+    """The draft's stories, best first."""
+    stories = Story.objects.filter(adopted_at=None).select_related("trial", "equivalent").defer("trial__output")
+    # Someone who approves and never publishes would otherwise wake up to the same stories for ever.
+    lately = timezone.now() - 2 * preferences.period_length
+    approved = stories.filter(status=Story.Status.APPROVED)
+    current = (stories.undecided().awake() | approved.filter(created_at__gte=lately)).ranked()
+    news = current.filter(breaking=False)
+    alerts = (current | approved).filter(breaking=True).ranked()
+    mentions = news.filter(is_pick=False)[: rubric.mentions_per_digest]
+    chosen = [*alerts[:MOST_ALERTS], *news.filter(is_pick=True)[:MOST_PICKS], *mentions]
+    overlooked = news.filter(is_pick=True, freshness__lt=1).exclude(pk__in=[story.pk for story in chosen])
+    return [*chosen, *ageing.fading(overlooked.reverse()[:MOST_FADING])]
+
+
+def _standing(story: Story, rubric: Rubric, preferences: Preferences, fading: bool) -> Iterable[str]:
+    if not story.breaking:
+        yield f"{story.score}/{rubric.best_total}"
+    if story.status == Story.Status.APPROVED:
+        yield "approved"
+    elif fading:
+        periods = ageing.periods_left(story, rubric)
+        yield f"fades in {periods} {preferences.period}{'s' * (periods > 1)}"
+    elif story.freshness < 1:
+        yield "carried over"
+    if story.verification == Story.Verification.FAILED:
+        yield "a check failed"
+
+
+def _editors_draft(digest: Digest) -> Edition:
+    rubric, preferences = Rubric.load(), Preferences.load()
+    stories = _waiting(rubric, preferences)
+    fading, made = set(ageing.fading(stories)), entries.of(stories)
+    entries.fill_top([entry for entry in made if not entry.private_section and entry.story not in fading])
+    placed = []
+    for story, entry in zip(stories, made, strict=True):
+        item = replace(
+            _with_stack_note(entry, digest),
+            standing=tuple(_standing(story, rubric, preferences, story in fading)),
+            review_url=links.console_story(story.pk),
+        )
+        placed.append((Section.FADING if story in fading else entry.private_section or entry.section, item))
+    return _edition(digest, placed)
+
+
+def editors(digest: Digest) -> Edition:
+    """With stack notes and alerts. The draft's also holds what is still undecided."""
+    if digest.status == Digest.Status.DRAFT:
+        return _editors_draft(digest)
+    placed = []
+    for entry in _kept(digest):
+        review_url = links.console_story(entry.story_id) if entry.story_id else ""
+        item = replace(_with_stack_note(entry, digest), review_url=review_url)
+        placed.append((entry.private_section or entry.section, item))
+    return _edition(digest, placed)

@@ -1,0 +1,76 @@
+"""What a trial showed, in the form that a digest freezes and prints."""
+
+from dataclasses import dataclass
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from django.template.defaultfilters import pluralize
+from django.utils import dateformat, timezone
+
+from radar_site.core.text import one_line, printable
+from sandbox.models import SandboxRun
+from stories import trials
+from stories.models import Story
+
+Verdict = SandboxRun.Verdict
+
+INSTALLED = (Verdict.WORKED, Verdict.NEEDS_CREDENTIAL)
+BROKE = (Verdict.FAILED, Verdict.BLOCKED)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    verdict: str
+    day: str  # ISO 8601.
+    finding: str
+    command: str
+    config: str
+    config_file: str
+    minutes: int | None
+
+    @property
+    def installed(self) -> bool:
+        return self.verdict in INSTALLED
+
+    @property
+    def broke(self) -> bool:
+        return self.verdict in BROKE
+
+    @property
+    def dated(self) -> str:
+        verb = "Tested" if self.installed or self.verdict == Verdict.FAILED else "Checked"
+        return f"{verb} {dateformat.format(date.fromisoformat(self.day), 'j M Y')}"
+
+    @property
+    def effort(self) -> str:
+        if not self.minutes:
+            return ""
+        return f"about {self.minutes} min to adopt" if self.minutes < 120 else f"about {self.minutes // 60} h to adopt"
+
+
+def _finding(trial: SandboxRun, note: str) -> str:
+    package = f"{trial.name} {trial.version}".strip()
+    if trial.verdict not in INSTALLED:
+        outcomes = {Verdict.FAILED: "did not work", Verdict.BLOCKED: "is listed as malware"}
+        return f"{package} {outcomes.get(Verdict(trial.verdict), 'was not run')}. {note or trial.reason}"
+    took = f"{package} installed and ran in {max(1, round(trial.seconds))} s"
+    if trial.verdict == Verdict.NEEDS_CREDENTIAL:
+        return f"{package} installed, and asks for {', '.join(trial.credentials) or 'a credential'}."
+    count = len(trial.tools)
+    return f"{took}, and offers {count} tool{pluralize(count)}." if count else f"{took}."
+
+
+def of(story: Story, zone: ZoneInfo) -> Evidence | None:
+    trial = story.trial
+    if trial is None or trial.verdict == Verdict.NOT_TESTED:
+        return None
+    usable = trial.verdict not in BROKE
+    return Evidence(
+        verdict=trial.verdict,
+        day=timezone.localdate(trial.created_at, zone).isoformat(),
+        finding=one_line(_finding(trial, story.trial_note)),
+        command=one_line(trial.install_cmd) if usable else "",
+        config=printable(trial.config).strip() if usable else "",
+        config_file=one_line(trial.config_file) if usable else "",
+        minutes=trials.minutes_to_adopt(story) if usable else None,
+    )

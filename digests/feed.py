@@ -1,0 +1,43 @@
+"""The Atom feed: each digest in full."""
+
+import re
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.feedgenerator import Atom1Feed
+
+from digests import editions
+from digests.models import Digest
+from digests.pages import Site
+
+MOST_DIGESTS = 20
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def _legal(text: str) -> str:
+    return NOT_XML.sub("", text)
+
+
+def render(site: Site) -> str:
+    name = _legal(site.publication.name)
+    feed = Atom1Feed(
+        title=name,
+        link=f"{site.url}/",
+        description="",
+        subtitle=_legal(site.publication.description),
+        author_name=name,
+        feed_url=site.url + reverse("digests:feed"),
+        language="en",
+    )
+    for digest in Digest.objects.public().prefetch_related("entries")[:MOST_DIGESTS]:
+        edition = editions.public(digest)
+        body = render_to_string("digests/edition.html", {"edition": edition, "root": site.url})
+        feed.add_item(
+            title=_legal(edition.headline),
+            link=site.url + edition.path,
+            unique_id=site.url + edition.path,
+            description=_legal(body),
+            pubdate=digest.published_at,
+            updateddate=digest.corrected_at or digest.published_at,
+        )
+    return feed.writeString("utf-8")

@@ -1,0 +1,116 @@
+"""An edition and its parts: what pages, mail and Markdown all print."""
+
+import hashlib
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+from urllib.parse import urlsplit
+
+from django.utils.text import Truncator, get_text_list
+
+from digests.evidence import Evidence
+from digests.models import Section
+from stories.newsroom import prose
+
+DESCRIPTION_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Correction:
+    day: date
+    note: str
+
+
+@dataclass(frozen=True)
+class Item:
+    entry_id: int | None
+    story_id: int | None
+    title: str
+    url: str  # Empty unless it is safe to link to.
+    path: str  # Of its own public page, once published.
+    summary: str
+    feature: str
+    verdict: str
+    via: tuple[str, ...]
+    evidence: Evidence | None
+    corrections: tuple[Correction, ...]
+    stack_note: str = ""
+    standing: tuple[str, ...] = ()  # For the editor: its score and state, in a word or two each.
+    review_url: str = ""
+
+    @property
+    def host(self) -> str:
+        return (urlsplit(self.url).hostname or "").removeprefix("www.")
+
+    @property
+    def description(self) -> str:
+        return _blurb(self.summary)
+
+    @property
+    def command(self) -> str:
+        return self.evidence.command if self.evidence and self.verdict != "Skip" else ""
+
+    @property
+    def note_label(self) -> str:
+        return (
+            "Why skip it"
+            if self.verdict == "Skip" and not (self.evidence and self.evidence.broke)
+            else "Why it matters"
+        )
+
+    @property
+    def facts(self) -> list[str]:
+        """The small print under its title."""
+        effort = self.evidence.effort if self.evidence and self.verdict != "Skip" else ""
+        return list(filter(None, [*self.standing, effort, f"via {', '.join(self.via)}" if self.via else self.host]))
+
+
+@dataclass(frozen=True)
+class Group:
+    key: str
+    title: str
+    items: tuple[Item, ...]
+
+    @property
+    def titles_only(self) -> bool:
+        return self.key in (Section.EQUIVALENT, Section.MENTIONED, Section.FADING)
+
+
+@dataclass(frozen=True)
+class Edition:
+    date: date
+    path: str
+    headline: str
+    opening: str
+    sections: tuple[Group, ...]
+    has_own_headline: bool
+
+    @property
+    def items(self) -> list[Item]:
+        """Each story once: "Try this" repeats one from another section."""
+        return [item for group in self.sections if group.key != Section.TRY for item in group.items]
+
+    @property
+    def description(self) -> str:
+        titles = " · ".join(item.title for item in self.items)
+        return _blurb(self.opening) or Truncator(titles).chars(DESCRIPTION_LENGTH)
+
+    @property
+    def contents(self) -> str:
+        """Such as "2 to try, 1 to skip and 4 to know about"."""
+        verdicts = Counter(item.verdict for item in self.items)
+        counts = {
+            "to try": verdicts.pop("Try", 0),
+            "to skip": verdicts.pop("Skip", 0),
+            "to know about": verdicts.total(),
+        }
+        return str(get_text_list([f"{count} {words}" for words, count in counts.items() if count], "and"))
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells whether what is being published is what was previewed."""
+        return hashlib.sha256(repr((self.headline, self.opening, self.sections)).encode()).hexdigest()[:16]
+
+
+def _blurb(markdown: str) -> str:
+    return Truncator(" ".join(prose.statements(markdown))).chars(DESCRIPTION_LENGTH)
