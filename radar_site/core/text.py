@@ -16,7 +16,9 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    return printable(" ".join(text.split()))
+    line = " ".join(text.split())
+    # Again, since removing a control can leave two spaces together.
+    return line if line.isprintable() else " ".join(printable(line).split())
 
 
 def decode(data: bytes) -> str:
