@@ -20,8 +20,9 @@ class Attempt:
 
     def box(self, package: Package) -> Box:
         killswitch.check()
-        # PyPI serves files from another host, which the index names and a package cannot choose.
-        registry = [registries.address(package.ecosystem), *package.file_urls]
+        registry = [registries.address(package.ecosystem)]
+        if package.ecosystem == "pypi":  # Its files are on another host, which the index names and no package chooses.
+            registry += [file.url for file in registries.python_files(package.name)]
         return Box(self.backend, self.deadline, self.transcript, registry)
 
     def vet(self, ecosystem: str, name: str, version: str | None) -> None:

@@ -7,16 +7,18 @@ import subprocess
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urljoin, urlsplit
 
 import platformdirs
 from django.conf import settings
 from packaging.utils import canonicalize_name, canonicalize_version
 
-from radar_site.core.errors import RadarError
-from radar_site.core.fetch import FetchError, fetch
+from radar_site.core.fetch import FetchError, Reply, fetch
 from radar_site.core.text import one_line
+
+if TYPE_CHECKING:
+    from pypi_simple import DistributionPackage
 
 LABELS = {"pypi": "PyPI", "npm": "npm"}
 # Narrower than the registries allow: a name or version that passes is never an option, a path or shell syntax.
@@ -50,7 +52,6 @@ class Package:
     readme: str = ""
     keywords: tuple[str, ...] = ()
     withdrawn: str = ""  # Why it was yanked or deprecated.
-    file_urls: tuple[str, ...] = ()  # On PyPI.
 
     def __str__(self) -> str:
         return f"{self.ecosystem}:{self.name}@{self.version}"
@@ -102,13 +103,31 @@ def address(ecosystem: str) -> str:
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path.rstrip('/')}/"
 
 
-def _ask(ecosystem: str, path: str) -> Any:
-    reply = fetch(urljoin(address(ecosystem), path), configured=True)
+def _get(ecosystem: str, path: str, accept: str = "application/json") -> Reply | None:
+    reply = fetch(urljoin(address(ecosystem), path), headers={"Accept": accept}, configured=True)
     if reply.status == 404:
         return None
     if not reply.ok:
         raise RegistryError(f"{LABELS[ecosystem]} answered with status {reply.status}.")
-    return reply.json()
+    return reply
+
+
+def python_files(name: str) -> list["DistributionPackage"]:
+    """Every version's files, from the index that installers read. A mirror's other pages may give other links."""
+    from pypi_simple import ACCEPT_JSON_PREFERRED, ProjectPage, UnsupportedRepoVersionError
+
+    if not (reply := _get("pypi", f"{canonicalize_name(name)}/", ACCEPT_JSON_PREFERRED)):
+        return []
+    try:
+        if "json" in reply.headers.get("Content-Type", ""):
+            return ProjectPage.from_json_data(reply.json(), reply.url).packages
+        return ProjectPage.from_html(name, reply.text, reply.url).packages
+    except (ValueError, UnsupportedRepoVersionError):
+        raise RegistryError(f"PyPI sent a list of the files of {name} that Radar cannot read.") from None
+
+
+def is_version(file: "DistributionPackage", version: str) -> bool:
+    return canonicalize_version(file.version or "") == canonicalize_version(version)
 
 
 def _repository(links: list[str]) -> tuple[str, str]:
@@ -126,31 +145,27 @@ def _python_licence(info: dict[str, Any]) -> str:
 
 def _from_pypi(name: str, version: str | None) -> Package | None:
     project = f"../pypi/{canonicalize_name(name)}"
-    if version and (data := _ask("pypi", f"{project}/{quote(version)}/json")):
-        version = None
-    elif not (data := _ask("pypi", f"{project}/json")):
+    exact = _get("pypi", f"{project}/{quote(version)}/json") if version else None
+    if not (reply := exact or _get("pypi", f"{project}/json")):
         return None
-    info, files = data["info"], data.get("urls") or []
-    if version:  # Some mirrors have a page for the project only.
-        releases = {info["version"]: files, **data.get("releases", {})}
-        same = [known for known in releases if canonicalize_version(known) == canonicalize_version(version)]
-        if not same:
+    info = reply.json()["info"]
+    if version and not exact:  # Some mirrors describe only a project's latest version.
+        if not (file := next((file for file in python_files(name) if is_version(file, version)), None)):
             return None
-        version, files = same[0], releases[same[0]]
+        info |= {"version": file.version, "yanked": file.is_yanked, "yanked_reason": file.yanked_reason}
     links = sorted((info.get("project_urls") or {}).items(), key=lambda link: not SOURCE_LABEL.search(link[0]))
     repo, folder = _repository([*(url for _, url in links), info.get("home_page") or ""])
     return Package(
         ecosystem="pypi",
         name=canonicalize_name(info["name"]),
-        version=version or info["version"],
+        version=info["version"],
         repo=repo,
         folder=folder,
         description=one_line(info.get("summary") or ""),
         licence=one_line(_python_licence(info)),
         readme=info.get("description") or "",
         keywords=tuple((info.get("keywords") or "").replace(",", " ").split()),
-        withdrawn=next((one_line(file.get("yanked_reason") or "yanked") for file in files if file.get("yanked")), ""),
-        file_urls=tuple(urljoin(address("pypi"), file["url"]) for file in files),
+        withdrawn=one_line(info.get("yanked_reason") or "yanked") if info.get("yanked") else "",
     )
 
 
@@ -161,8 +176,9 @@ def _field(value: Any, key: str) -> str:
 
 
 def _from_npm(name: str, version: str | None) -> Package | None:
-    if not (data := _ask("npm", f"{quote(name, safe='@')}/{quote(version or 'latest')}")):
+    if not (reply := _get("npm", f"{quote(name, safe='@')}/{quote(version or 'latest')}")):
         return None
+    data = reply.json()
     keywords, source = data.get("keywords"), data.get("repository")
     repo, folder = _repository([_field(data.get(key), "url") for key in ("repository", "homepage", "bugs")])
     return Package(
@@ -187,8 +203,6 @@ def lookup(ecosystem: str, name: str, version: str | None = None) -> Package | N
         package = (_from_pypi if ecosystem == "pypi" else _from_npm)(name, version)
         if package and (package.name != canonical(ecosystem, name) or not VERSION.fullmatch(package.version)):
             raise ValueError(package)
-    except FetchError:
-        raise
-    except (ValueError, LookupError, TypeError, AttributeError, RadarError):
+    except (ValueError, LookupError, TypeError, AttributeError):
         raise RegistryError(f"{LABELS[ecosystem]} sent an answer about {name} that Radar cannot read.") from None
     return package

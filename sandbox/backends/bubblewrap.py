@@ -48,7 +48,8 @@ def _mounts(borrowed: list[Path]) -> list[str]:
         if path.is_symlink() and path.parent == Path("/"):
             options += ["--symlink", str(path.readlink()), str(path)]
         elif path.exists() and not any(map(path.is_relative_to, shown)):
-            options += ["--ro-bind", str(path), str(path)]
+            # Without --dir, the folders above it would be made for their owner alone.
+            options += ["--dir", str(path.parent), "--ro-bind", str(path), str(path)]
             shown.append(path)
     if any(map((home := settings.RADAR_HOME.resolve()).is_relative_to, shown)):
         options += ["--tmpfs", str(home), "--remount-ro", str(home)]
@@ -61,13 +62,13 @@ def _without_root(bwrap: str, mounts: list[str]) -> list[str]:
     An outer sandbox first puts the borrowed folders where `nobody` can reach them, as they may be under /root.
     """
     outer = [bwrap, "--die-with-parent", "--dir", "/tmp", *mounts, "--bind", "/proc", "/proc", "--dev", "/dev"]
-    return [*outer, "--ro-bind", bwrap, bwrap, "setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
+    return [*outer, "setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]
 
 
 def _isolate(command: list[str], limits: dict[str, int]) -> list[str]:
     bwrap = str(Path(shutil.which("bwrap") or "bwrap").resolve())
     programs, folders = _runtimes()
-    mounts = _mounts([*folders, *programs.values()])
+    mounts = _mounts([*folders, *programs.values(), Path(bwrap)])
     options = [
         *("--unshare-all", "--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--hostname", "sandbox"),
         *("--uid", str(NOBODY), "--gid", str(NOBODY), "--as-pid-1", "--die-with-parent", "--new-session"),

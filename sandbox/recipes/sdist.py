@@ -7,7 +7,6 @@ of its own, and only the finished wheel passes to the one that goes on downloadi
 import re
 import tomllib
 from pathlib import PurePosixPath
-from urllib.parse import urlsplit
 
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -54,13 +53,13 @@ def _build_requirements(box: Box, archive: str) -> list[str]:
 
 def build(attempt: Attempt, package: Package) -> tuple[str, bytes]:
     """The wheel's file name and content."""
-    paths = {url: urlsplit(url).path for url in package.file_urls}
-    if not (url := next((url for url, path in paths.items() if path.endswith((".tar.gz", ".zip"))), None)):
+    sources = (file for file in registries.python_files(package.name) if file.filename.endswith((".tar.gz", ".zip")))
+    if not (source := next((file for file in sources if registries.is_version(file, package.version)), None)):
         raise NotTested(f"{package.name} has no build for the sandbox's system and version of Python.")
     attempt.vet("pypi", package.name, package.version)
-    if not (reply := fetch(url, configured=True)).ok:
+    if not (reply := fetch(source.url, configured=True)).ok:
         raise NotTested(f"PyPI answered with status {reply.status}.")
-    suffix = ".zip" if paths[url].endswith(".zip") else ".tar.gz"
+    suffix = ".zip" if source.filename.endswith(".zip") else ".tar.gz"
     archive = f"/tmp/{package.name.replace('-', '_')}-{package.version}{suffix}"
     with attempt.box(package) as box:
         box.write(archive, reply.body)
