@@ -33,15 +33,15 @@ class Migration(migrations.Migration):
                     "outcome",
                     models.CharField(
                         choices=[
-                            ("pending", "Pending"),
                             ("kept", "Kept"),
                             ("muted", "Muted"),
                             ("low", "Scored low"),
                             ("crowded", "Crowded out"),
                             ("merged", "Merged"),
                             ("gated", "Stopped at the gate"),
+                            ("settled", "A version that you have"),
                         ],
-                        default="pending",
+                        default="kept",
                         max_length=7,
                     ),
                 ),
@@ -153,9 +153,13 @@ class Migration(migrations.Migration):
                         validators=[stories.models.judging.validate_fraction],
                     ),
                 ),
-                ("watch", models.TextField(blank=True, help_text="Always shown. One word or phrase a line.")),
+                ("watch", models.TextField(blank=True, help_text="Kept however it scores. One word or phrase a line.")),
                 ("mute", models.TextField(blank=True, help_text="Never shown. One word or phrase a line.")),
                 ("learning_since", models.DateTimeField(editable=False, null=True)),
+                (
+                    "learning_since_before",
+                    models.DateTimeField(editable=False, help_text="What undoing a reset restores.", null=True),
+                ),
             ],
             options={
                 "abstract": False,
@@ -291,6 +295,10 @@ class Migration(migrations.Migration):
                     models.BooleanField(
                         default=False, help_text="Promoted or on the watch list, so no score drops it."
                     ),
+                ),
+                (
+                    "is_promoted",
+                    models.BooleanField(default=False, help_text="The editor made it a pick, whatever it scores."),
                 ),
                 (
                     "judged_by",
