@@ -13,6 +13,7 @@ from sandbox.box import NOBODY, SHARED_MEMORY, Backend
 
 IMAGE = "radar-sandbox"
 LABEL = "radar.trial"
+STALE_AFTER = "10m"
 CONTAINERFILE = Path(__file__).parents[1] / "Containerfile"
 # Left to itself Podman adds writable folders of any size, the user's proxy settings and the machine's hosts file.
 PODMAN = ["--read-only-tmpfs=false", "--http-proxy=false", "--no-hosts", "--image-volume=ignore"]
@@ -55,6 +56,6 @@ def advice() -> str:
 
 def remove_stopped(engine: str) -> None:
     """Not the newest: another worker's container is also not running yet for a moment."""
-    prune = [engine, "container", "prune", "--force", f"--filter=label={LABEL}", "--filter=until=10m"]
+    prune = [engine, "container", "prune", "--force", f"--filter=label={LABEL}", f"--filter=until={STALE_AFTER}"]
     with suppress(OSError, subprocess.SubprocessError):
         subprocess.run(prune, stdin=subprocess.DEVNULL, capture_output=True, timeout=60)

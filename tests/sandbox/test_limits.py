@@ -1,0 +1,113 @@
+"""A package that misbehaves is stopped, and nothing of it is left. Each one here also stops by itself."""
+
+import subprocess
+import threading
+import uuid
+
+import psutil
+import pytest
+
+from radar_site.core import killswitch, limits
+from sandbox import cleanup, probes
+from sandbox.models import SandboxRun
+from sandbox.trial import try_target
+from tests.program import PROGRAM, Radar, wait_until
+
+HANGS = "import time; time.sleep(60)"
+MISDEEDS = {
+    "24 processes": "import subprocess, time\nfor _ in range(40): subprocess.Popen(['sleep', '60'])\ntime.sleep(60)",
+    "20 MB of disk": "for n in range(30): open(f'/tmp/{n}', 'wb').write(bytes(1_000_000))",
+    "200 MB of memory": "import time; held = b'x' * 250_000_000; time.sleep(60)",
+    "more than 1 MB": "import time\nfor _ in range(3000): print('x' * 1000)\ntime.sleep(60)",
+}
+
+
+@pytest.fixture
+def mark():
+    return f"mark-{uuid.uuid4()}"
+
+
+def with_a_daemon(mark, code):
+    daemon = f"['sh', '-c', 'sleep 60; : {mark}']"
+    return f"import subprocess; subprocess.Popen({daemon}, start_new_session=True)\n{code}"
+
+
+def daemons(mark):
+    return [one for one in psutil.process_iter(["cmdline"]) if mark in " ".join(one.info["cmdline"] or [])]
+
+
+def containers(backend):
+    listing = ["podman", "ps", "--all", "--no-trunc", "--filter=label=radar.trial", "--format={{.ID}}"]
+    return set(subprocess.check_output(listing, text=True).split()) if backend == "container" else set()
+
+
+@pytest.mark.parametrize("limit", MISDEEDS)
+def test_a_package_past_a_limit_is_stopped_and_cleaned_up(backend, registry, monkeypatch, mark, limit):
+    monkeypatch.setattr(limits, "TRIAL_PROCESSES", 24)
+    monkeypatch.setattr(limits, "TRIAL_DISK_BYTES", 20 * limits.MB)
+    monkeypatch.setattr(limits, "TRIAL_MEMORY_BYTES", 200 * limits.MB)
+    run = try_target(registry.pypi("kiln", with_a_daemon(mark, MISDEEDS[limit])))
+    assert (run.verdict, daemons(mark)) == ("not_tested", [])
+    assert run.reason.startswith("It was stopped")
+    assert limit in run.reason
+    assert "import_module" in run.output
+    assert len(run.output) < 11_000
+
+
+def test_a_build_that_hangs_is_killed_when_the_time_is_up(backend, registry, monkeypatch, mark):
+    monkeypatch.setattr(limits, "TRIAL_SECONDS", 6)
+    run = try_target(registry.pypi("kiln", build=with_a_daemon(mark, HANGS)))
+    assert (run.verdict, daemons(mark)) == ("not_tested", [])
+    assert run.reason == "It was stopped when the time for its trial ran out."
+
+
+def test_a_command_that_hangs_is_given_up_on(backend, registry, monkeypatch, mark):
+    monkeypatch.setattr(probes, "PATIENCE", 1)
+    run = try_target(registry.pypi("kiln", with_a_daemon(mark, HANGS), commands=["kiln"]))
+    assert (run.verdict, daemons(mark)) == ("not_tested", [])
+    assert "without an answer" in run.reason
+
+
+def test_a_trial_that_works_leaves_no_process_or_file_for_the_next(backend, registry, mark):
+    code = with_a_daemon(mark, f"open('/tmp/{mark}', 'x')")
+    assert [try_target(registry.pypi(name, code)).verdict for name in ("kiln", "loom")] == ["worked", "worked"]
+    assert not daemons(mark)
+
+
+def test_the_kill_switch_ends_a_trial_midway(backend, registry, mark):
+    stopper = threading.Thread(target=lambda: wait_until(lambda: daemons(mark)) and killswitch.stop_file().touch())
+    stopper.start()
+    with pytest.raises(killswitch.Stopped):
+        try_target(registry.pypi("kiln", with_a_daemon(mark, HANGS)))
+    stopper.join()
+    assert not daemons(mark)
+    assert not SandboxRun.objects.exists()
+
+
+def test_nothing_outlives_a_radar_that_is_killed(backend, registry, settings, tmp_path, mark):
+    names = ["RADAR_SANDBOX", "RADAR_SANDBOX_IMAGE", "RADAR_PYPI_URL", "RADAR_OSV_API_URL"]
+    radar = Radar(tmp_path / "killed", **{name: getattr(settings, name) for name in names})
+    before = containers(backend)
+    target = registry.pypi("kiln", with_a_daemon(mark, HANGS))
+    with subprocess.Popen([PROGRAM, "try", target], env=radar.env) as process:
+        wait_until(lambda: daemons(mark))
+        started = containers(backend) - before
+        for victim in [process, *psutil.Process(process.pid).children()]:
+            victim.kill()
+    assert bool(started) == (backend == "container")
+    wait_until(lambda: not daemons(mark) and not started & containers(backend), seconds=30)
+
+
+def test_a_sweep_removes_only_radars_own_stopped_containers(container, settings, monkeypatch, mark):
+    monkeypatch.setattr("sandbox.backends.container.STALE_AFTER", "1ms")
+    monkeypatch.setattr("sandbox.backends.container.LABEL", mark)
+
+    def create(*options):
+        command = ["podman", "create", "--network=none", *options, settings.RADAR_SANDBOX_IMAGE, "true"]
+        return subprocess.check_output(command, text=True).strip()
+
+    ours, theirs = create(f"--label={mark}"), create()
+    cleanup.sweep()
+    left = subprocess.check_output(["podman", "ps", "--all", "--no-trunc", "--quiet"], text=True)
+    subprocess.run(["podman", "rm", "--ignore", ours, theirs], check=True)
+    assert (ours in left, theirs in left) == (False, True)
