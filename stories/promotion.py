@@ -1,20 +1,70 @@
 """Stories that the editor asks for, whatever triage thought."""
 
 from django.db import transaction
+from django.utils import timezone
 
+from radar_site.core.jobs import enqueue
 from radar_site.core.runlog import note
+from sources.articles import fill_bodies
+from sources.identity import find_candidate
+from sources.kinds.html import web_address
 from sources.models import Candidate
+from sources.store import add_item
+from sources.values import Item
 from stories import decisions
-from stories.models import Story
+from stories.models import Assessment, Story
+from stories.newsroom import writing
+from stories.triage import reranking
+
+UNREAD = "Radar has yet to read this."
 
 
 @transaction.atomic
 def promote(candidate: Candidate, actor: str) -> Story:
-    story, _ = Story.objects.get_or_create(
-        candidate=candidate, defaults={"url": candidate.url, "title": candidate.title, "is_pick": True}
-    )
-    if story.status in (Story.Status.KILLED, Story.Status.STALE):
+    """Make it a pick, or bring its story back as one. A job then reads, marks and summarises it."""
+    candidate = Candidate.objects.select_for_update().get(pk=candidate.pk)
+    category = Story.Category.PAPER if candidate.kind == Candidate.Kind.PAPER else Story.Category.LAUNCH
+    fields = {"url": candidate.url, "title": candidate.title, "category": category, "stack_note": UNREAD}
+    story, _ = Story.objects.get_or_create(candidate=candidate, defaults=fields)
+    is_asleep = story.snoozed_until and story.status in Story.UNDECIDED
+    if is_asleep or story.status in (Story.Status.KILLED, Story.Status.STALE):
         decisions.restore(story, actor)
-    Candidate.objects.filter(pk=candidate.pk).update(state=Candidate.State.KEPT, reason=f"Promoted by {actor}.")
+    if story.breaking or story.status == Story.Status.PUBLISHED:
+        return story
+    Story.objects.filter(pk=story.pk).update(is_pick=True, is_wanted=True, is_promoted=True)
+    event = candidate.event or candidate.pk
+    if other := Story.objects.standing().filter(candidate__event=event).exclude(pk=story.pk).first():
+        # It leaves another story's event, which may have been named after it.
+        Candidate.objects.filter(event=candidate.pk).update(event=other.candidate_id)
+        event = candidate.pk
+    Candidate.objects.filter(pk=candidate.pk).update(
+        state=Candidate.State.KEPT, event=event, reason=f"Promoted by {actor}."
+    )
+    pending = {"outcome": Assessment.Outcome.KEPT, "profile": "", "created_at": timezone.now()}
+    Assessment.objects.update_or_create(candidate=candidate, defaults=pending)
     note(None, f"{actor} promoted “{story}”.")
+    enqueue(complete, story.pk)
+    story.refresh_from_db()
     return story
+
+
+def add_url(url: str, actor: str) -> Story:
+    """The story for any address, known or not. It makes no request."""
+    url = web_address(url)
+    candidate = find_candidate(url) or add_item(Item(url, url, facts={"guessed_title": True}))
+    told = Story.objects.telling(candidate)
+    return promote(told.candidate if told else candidate, actor)
+
+
+def complete(story_id: int) -> None:
+    """A job: fetch a promoted story's text, and give it its title, marks and summary."""
+    story = Story.objects.select_related("candidate").filter(pk=story_id).first()
+    if story is None:
+        return
+    candidate, guess = story.candidate, story.candidate.title
+    fill_bodies([candidate])
+    Story.objects.filter(pk=story.pk, title=guess, written_by="").update(title=candidate.title)
+    Assessment.objects.filter(pk=candidate.pk).update(profile="", vector=b"")
+    reranking.rerank()
+    story.refresh_from_db()
+    writing.write_locally(story)

@@ -38,9 +38,10 @@ class Rubric(Singleton):
     stale_below = models.FloatField(
         default=0.2, validators=[validate_fraction], help_text="A story retires when its freshness is under this."
     )
-    watch = models.TextField(blank=True, help_text="Always shown. One word or phrase a line.")
+    watch = models.TextField(blank=True, help_text="Kept however it scores. One word or phrase a line.")
     mute = models.TextField(blank=True, help_text="Never shown. One word or phrase a line.")
     learning_since = models.DateTimeField(null=True, editable=False)
+    learning_since_before = models.DateTimeField(null=True, editable=False, help_text="What undoing a reset restores.")
 
     def weight(self, criterion: str) -> int:
         return int(getattr(self, f"{criterion}_weight"))
@@ -61,16 +62,16 @@ class Assessment(models.Model):
     """Triage's working on a candidate, kept so that it can be explained, compared and done again."""
 
     class Outcome(models.TextChoices):
-        PENDING = "pending"
         KEPT = "kept"
         MUTED = "muted"
         LOW = "low", "Scored low"
         CROWDED = "crowded", "Crowded out"
         MERGED = "merged"
         GATED = "gated", "Stopped at the gate"
+        SETTLED = "settled", "A version that you have"
 
     candidate = models.OneToOneField(Candidate, models.CASCADE, primary_key=True, related_name="assessment")
-    outcome = models.CharField(max_length=7, choices=Outcome, default=Outcome.PENDING)
+    outcome = models.CharField(max_length=7, choices=Outcome, default=Outcome.KEPT)
     criteria = models.JSONField(default=dict, blank=True)
     criteria_notes = models.JSONField(default=dict, blank=True)
     vector = models.BinaryField(default=b"", help_text="Its embedding; empty without the model.")

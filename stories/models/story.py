@@ -19,12 +19,25 @@ class StoryQuerySet(models.QuerySet["Story"]):
     def awake(self) -> Self:
         return self.filter(Q(snoozed_until=None) | Q(snoozed_until__lte=timezone.now()))
 
+    def asleep(self) -> Self:
+        return self.filter(snoozed_until__gt=timezone.now())
+
     def ranked(self) -> Self:
         return self.order_by("-breaking", (F("score") * F("freshness")).desc(), "-relevance", "id")
 
     def queue(self) -> Self:
         """What waits for the editor, alerts first."""
         return self.undecided().awake().filter(adopted_at=None).ranked()
+
+    def standing(self) -> Self:
+        """Without those that triage dropped or that were merged away, which no longer speak for an event."""
+        withdrawn = Q(candidate__state=Candidate.State.DROPPED) | Q(candidate__assessment__outcome="merged")
+        return self.exclude(Q(status=Story.Status.STALE) & withdrawn)
+
+    def telling(self, candidate: Candidate) -> "Story | None":
+        """The story that this report leads or is cited by."""
+        told = self.standing()
+        return told.filter(candidate=candidate).first() or told.filter(candidate__event=candidate.event or 0).first()
 
     def search(self, text: str) -> Self:
         return fulltext.matching(self, SEARCHED, text)
@@ -82,6 +95,7 @@ class Story(models.Model):
     freshness = models.FloatField(default=1)
     is_pick = models.BooleanField(default=False, help_text="Otherwise it is only mentioned.")
     is_wanted = models.BooleanField(default=False, help_text="Promoted or on the watch list, so no score drops it.")
+    is_promoted = models.BooleanField(default=False, help_text="The editor made it a pick, whatever it scores.")
     judged_by = models.CharField(max_length=6, choices=Author, default=Author.LOCAL)
     stack_note = models.TextField("why it matters", blank=True)
     matched_tool = models.ForeignKey(Tool, models.SET_NULL, null=True, blank=True, related_name="matches")

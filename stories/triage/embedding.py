@@ -10,7 +10,6 @@ import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 
-from radar_site.core import killswitch
 from radar_site.core.errors import RadarError
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -49,7 +48,6 @@ def prepare() -> Status:
     if settings.RADAR_EMBEDDINGS and not _cached_files():
         from huggingface_hub import hf_hub_download
 
-        killswitch.check()
         logging.getLogger("radar").info("Downloading the embedding model %s (23 MB).", MODEL)
         try:
             for name in FILES:
@@ -62,7 +60,7 @@ def prepare() -> Status:
 @cache
 def _load(model_path: str, tokenizer_path: str) -> tuple[Any, Any]:
     import onnxruntime
-    from tokenizers import Tokenizer
+    from tokenizers import Tokenizer, Truncation
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # The web server shares this machine.
@@ -71,9 +69,8 @@ def _load(model_path: str, tokenizer_path: str) -> tuple[Any, Any]:
         session = onnxruntime.InferenceSession(model_path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # Neither library has an exception class of its own.
         raise RadarError(f"The embedding model at {model_path} is damaged, {WORDS_ALONE}. Delete it.") from error
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(MOST_TOKENS)
-    return session, tokenizer
+    tokenizer.padding, tokenizer.truncation = None, Truncation(MOST_TOKENS)
+    return session, tokenizer.compile()
 
 
 def embed(texts: Sequence[str]) -> Vectors:

@@ -4,10 +4,10 @@ An event's id is the id of one of its reports.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from radar_site.core.errors import RadarError
 from radar_site.core.runlog import note
@@ -22,11 +22,10 @@ def reports(story: Story) -> QuerySet[Candidate]:
     return Candidate.objects.filter(Q(pk=story.candidate_id) | Q(event__in=event)).order_by("published_at", "id")
 
 
-def story_of(candidate: Candidate) -> Story | None:
-    """The story that tells this report's event. One that was merged away gives place to the one that took it."""
-    same = Q(candidate=candidate) | Q(candidate__event=candidate.event or candidate.pk)
-    stories = Story.objects.filter(same).exclude(status=Story.Status.STALE, candidate__assessment__outcome="merged")
-    return min(stories, key=lambda story: (story.candidate_id != candidate.pk, story.pk), default=None)
+def stories_of(events: Collection[int]) -> dict[int, Story]:
+    """The story that tells each event, for those that have one."""
+    stories = Story.objects.standing().filter(candidate__event__in=events).annotate(event=F("candidate__event"))
+    return {story.event: story for story in stories.order_by("-id")}
 
 
 def citations(stories: Iterable[Story]) -> dict[int, list[Sighting]]:
@@ -44,21 +43,21 @@ def citations(stories: Iterable[Story]) -> dict[int, list[Sighting]]:
     }
 
 
-def merged_because(story: Story) -> str:
+def as_citation(story: Story) -> dict[str, str]:
+    """The state and reason of another report of the story's event."""
     if story.status == Story.Status.KILLED:
-        return f"Another report of “{story}”, which was killed."
+        return {"state": Candidate.State.DROPPED, "reason": f"Another report of “{story}”, which was killed."}
     if story.status == Story.Status.PUBLISHED:
-        return f"Already covered, as “{story}”."
-    return f"Merged into “{story}”, a report of the same event."
+        return {"state": Candidate.State.DROPPED, "reason": f"Already covered, as “{story}”."}
+    return {"state": Candidate.State.KEPT, "reason": f"Merged into “{story}”, a report of the same event."}
 
 
 def absorb(story: Story, candidates: QuerySet[Candidate]) -> None:
     """Make the candidates citations of the story."""
     event = Candidate.objects.get(pk=story.candidate_id).event or story.candidate_id
     ids = list(candidates.exclude(pk=story.candidate_id).values_list("pk", flat=True))
-    state = Candidate.State.DROPPED if story.status in ("killed", "published") else Candidate.State.KEPT
     Candidate.objects.filter(pk=story.candidate_id).update(event=event)
-    Candidate.objects.filter(pk__in=ids).update(event=event, state=state, reason=merged_because(story))
+    Candidate.objects.filter(pk__in=ids).update(event=event, **as_citation(story))
     Assessment.objects.bulk_create([Assessment(candidate_id=pk) for pk in ids], ignore_conflicts=True)
     Assessment.objects.filter(pk__in=ids).update(outcome=Assessment.Outcome.MERGED)
 
@@ -87,11 +86,7 @@ def split(story: Story, candidate: Candidate, actor: str) -> Story:
         raise RadarError("This is the story's lead report. Split off the others instead.")
     if not reports(story).filter(pk=candidate.pk).exists():
         raise decisions.Conflict(f"“{candidate}” is no longer part of “{story}”.")
-    # The event may have been named after the report that leaves it.
-    Candidate.objects.filter(event=candidate.pk).update(event=story.candidate_id)
-    Candidate.objects.filter(pk=candidate.pk).update(event=candidate.pk)
     DoubtfulPair.objects.filter(Q(first=candidate) | Q(second=candidate)).delete()
-    candidate.refresh_from_db()
     note(None, f"{actor} split “{candidate}” from “{story}”.")
     return promotion.promote(candidate, actor)
 

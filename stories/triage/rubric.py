@@ -101,7 +101,7 @@ def apply_marks(story: Story, criteria: Marks, *, judged_by: str, reason: str, n
         criteria=marks,
         criteria_notes=dict(notes),
         score=total(marks, rubric),
-        is_pick=verdict(marks, rubric) == "pick",
+        is_pick=True if verdict(marks, rubric) == "pick" else F("is_promoted"),
         judged_by=judged_by,
     )
     if changed:
@@ -149,7 +149,7 @@ def preview(rubric: Rubric) -> Preview:
     saved = Rubric.load()
     rows = (
         Assessment.objects.filter(created_at__gte=timezone.now() - PREVIEW_SPAN)
-        .exclude(outcome__in=[Assessment.Outcome.PENDING, Assessment.Outcome.MERGED, Assessment.Outcome.GATED])
+        .exclude(outcome__in=[Assessment.Outcome.SETTLED, Assessment.Outcome.MERGED, Assessment.Outcome.GATED])
         .values_list("criteria", "candidate__title", "candidate__summary", "candidate__url")
     )
     changes = []

@@ -1,0 +1,179 @@
+"""The rubric, marked locally. Each mark comes with its reason."""
+
+import re
+from bisect import bisect
+from dataclasses import dataclass
+from functools import cached_property
+
+from sources.models import Candidate
+from stories.stack import versions
+from stories.triage import equivalents, naming, signs
+from stories.triage.gists import Gist
+from stories.triage.profile import Interest
+from stories.triage.relevance import Match
+from stories.triage.taste import Lean
+
+Kind = Candidate.Kind
+Mark = tuple[int, str]
+
+FIT_STEPS = (-6.0, -4.5, -3.7, -2.7, -1.5)  # The log-odds at which stack fit reaches 1, 2, 3, 4 and 5.
+NEAR, CLOSE, SQUARELY = 0.25, 0.38, 0.5  # Strengths of a match with a gap or a project.
+ESTABLISHED_STARS = 1000
+READ_CHARACTERS = 8000
+
+INSTALL_LINE = re.compile(
+    r"(?i)\b(?:pipx? install|uvx |uv (?:tool install|add)|npx |npm (?:i|install) |brew install|cargo install|go install"
+    r"|docker run|ollama (?:run|pull)|mcp add|(?:one|single)[ -](?:command|line install|click install))"
+)
+EXPERIMENTAL = re.compile(r"(?i)\b(?:alpha|experimental|prototype|proof of concept|work in progress|wip)\b")
+PREVIEW = re.compile(r"(?i)\b(?:beta|preview|early access|release candidate)\b")
+STABLE = re.compile(r"(?i)\b(?:generally available|general availability|stable release|production.ready|lts)\b")
+
+
+@dataclass(eq=False)
+class Case:
+    """Everything that is known for and against one item."""
+
+    gist: Gist
+    match: Match
+    lean: Lean
+    standing: float  # What other sources and readers add, in log-odds.
+    body: str = ""
+
+    @property
+    def candidate(self) -> Candidate:
+        return self.gist.candidate
+
+    @property
+    def log_odds(self) -> float:
+        return self.match.log_odds + self.lean.shift + self.standing
+
+    @cached_property
+    def is_news(self) -> bool:
+        """It offers something to use, and doesn't only discuss one."""
+        offered = signs.is_usable(self.candidate) or signs.is_announcement(self.candidate)
+        return offered or signs.introduces_product(self.candidate) or (bool(self.maker) and not self.is_talk)
+
+    @cached_property
+    def is_talk(self) -> bool:
+        return signs.is_talk(self.candidate) and not signs.is_usable(self.candidate)
+
+    @cached_property
+    def maker(self) -> Interest | None:
+        return next((tool for tool in self.match.named if naming.is_from_maker(tool, self.candidate)), None)
+
+    @cached_property
+    def equivalent(self) -> Interest | None:
+        return None if self.need(gap=True, least=SQUARELY) else equivalents.find(self.gist, self.match)
+
+    @property
+    def is_upgrade(self) -> bool:
+        return self.candidate.kind == Kind.RELEASE and self.maker is not None
+
+    def need(self, *, gap: bool, least: float) -> Interest | None:
+        found = (need for need, strength in self.match.needs if bool(need.gap) == gap and strength >= least)
+        return next(found, None)
+
+
+def listed(interests: list[Interest]) -> str:
+    *others, last = list(dict.fromkeys(interest.name for interest in interests))[:3]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _fit(case: Case) -> Mark:
+    mark, named, nearest = bisect(FIT_STEPS, case.log_odds), case.match.named, case.match.nearest_tool
+    if case.is_talk:
+        mark = min(mark, 4)
+    least, why = 0, "Nothing ties it closely to your stack."
+    if case.equivalent:
+        least, why = 4, f"It does the job of {case.equivalent.name}."
+    elif case.maker and case.is_news:
+        least, why = 4 if case.is_upgrade else 3, f"It comes from the makers of {case.maker.name}."
+    elif named:
+        headlined = any(naming.is_in_headline(tool, case.candidate) for tool in named)
+        least, why = 3 if headlined and case.match.signals["named"] else 0, f"It names {listed(named)}."
+    elif need := case.need(gap=False, least=NEAR) or case.need(gap=True, least=NEAR):
+        why = f"It is close to “{need.name}”."
+    elif nearest and case.match.nearness >= NEAR:
+        why = f"It is in the same field as {nearest.name}."
+    else:
+        mark = min(mark, 3)
+    # The editor's kills outweigh a name.
+    return max(mark, least + min(0, round(case.lean.shift))), f"{why} {case.lean}".strip()
+
+
+def _integration(case: Case, fit: int) -> Mark:
+    if case.equivalent:
+        return 1, "You can do this already."
+    if (gap := case.need(gap=True, least=CLOSE)) and fit >= 2:
+        mark = 5 if case.need(gap=True, least=SQUARELY) else 4
+        if case.is_talk or case.candidate.kind == Kind.PAPER:
+            return mark - 2, f"It discusses your gap “{gap.name}”."
+        return mark, f"It may fill your gap “{gap.name}”."
+    if case.is_upgrade:
+        return 2, "It improves what you have."
+    if case.is_news and signs.connects(case.candidate):
+        return min(fit, 4), "It connects to another tool or service."
+    if case.is_news and case.candidate.kind != Kind.PAPER:
+        return max(0, min(fit - 1, 3)), "It is something to use, though for no known gap."
+    return min(fit // 3, 1), "It offers nothing to connect."
+
+
+def _ease(case: Case) -> Mark:
+    candidate = case.candidate
+    if case.is_upgrade:
+        return 4, "It is an upgrade."
+    if candidate.kind == Kind.PAPER:
+        return 0, "A paper leaves the building to you."
+    if packages := candidate.facts.get("packages"):
+        return (4, "It installs in a line, but wants settings.") if packages[0].get("env") else (5, "It is a package.")
+    if candidate.kind == Kind.PACKAGE:
+        return 5, "It is a package."
+    if not case.is_news:
+        return 1, "It is something to read."
+    if INSTALL_LINE.search(f"{candidate.summary}\n{case.body[:READ_CHARACTERS]}"):
+        return 5, "It gives a one-line install."
+    if case.maker or signs.is_mcp_server(candidate):
+        return 4, "It plugs into what you run."
+    return (2, "A model needs hardware.") if candidate.kind == Kind.MODEL else (3, "No one-line install was found.")
+
+
+def _novelty(case: Case) -> Mark:
+    if case.equivalent:
+        return 0, f"You have {case.equivalent.name}."
+    if case.is_upgrade:
+        version = versions.parse(str(case.candidate.facts.get("version", "")))
+        steps = {1: (4, "It is a major release."), 2: (2, "It is a minor release.")}
+        return steps.get(len(version.numbers) if version else 0, (1, "It is a small release."))
+    if case.is_talk:
+        return 1, "It is talk about what exists."
+    if case.need(gap=True, least=CLOSE):
+        return 5 if case.is_news else 4, "Nothing in your stack does this."
+    return (3, "Nothing in your stack is known to do this.") if case.is_news else (2, "It announces nothing.")
+
+
+def _maturity(case: Case) -> Mark:
+    facts, text = case.candidate.facts, case.gist.text
+    if case.candidate.kind == Kind.PAPER:
+        return 1, "It is research."
+    for pattern, mark in ((STABLE, 5), (EXPERIMENTAL, 1), (PREVIEW, 3)):
+        if found := pattern.search(text):
+            return mark, f"It says “{found[0]}”."
+    if (facts.get("stars") or 0) >= ESTABLISHED_STARS:
+        return 5, f"It has {facts['stars']:,} stars."
+    if version := versions.parse(str(facts.get("version", ""))):
+        return 5 if version.numbers >= (1,) else 3, f"It is at version {version.text}."
+    return 3, "Its maturity is unknown."
+
+
+def mark(case: Case) -> tuple[dict[str, int], dict[str, str]]:
+    """The marks by criterion, and their reasons."""
+    fit = _fit(case)
+    marks = {
+        "fit": fit,
+        "integration": _integration(case, fit[0]),
+        "ease": _ease(case),
+        "novelty": _novelty(case),
+        "maturity": _maturity(case),
+    }
+    return {key: mark for key, (mark, _) in marks.items()}, {key: why for key, (_, why) in marks.items()}

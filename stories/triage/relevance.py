@@ -1,0 +1,162 @@
+"""The local score: how much an item matters to this stack, by meaning and by words.
+
+It is a logistic model over a few signals. docs/ranking.md says how the weights were found.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from stories.triage import embedding, naming, profile, signs, words
+from stories.triage.embedding import Vectors
+from stories.triage.gists import LEAD_IN, UNSEEN_TEXTS, Gist, Rarity, matrix
+from stories.triage.profile import Interest
+
+WEIGHTS = {
+    "base": -6.0,
+    "need": 7.9,  # Its best match with a gap or a project.
+    "context": 7.2,  # Its best match with one of those and a tool together.
+    "role": 5.0,  # Its best match with what one of the tools does.
+    "named": 2.1,  # It brings something new for a tool that it names.
+    "shown": 1.1,  # Its maker is showing it.
+    "itself": -2.2,  # It is a tool that the user already has.
+    "generic": -8.7,  # It is as close to software at large.
+    "chatter": -7.8,  # It reads like business news or opinion.
+}
+WEIGHTS_BY_WORDS = {"base": -5.5, "need": 4.4, "context": 2.4, "role": 2.4, "named": 1.4, "shown": 0.9, "itself": -1.1}
+
+USUAL_SIMILARITY = 0.1  # Between unrelated technical texts.
+ONE_WORD_SHARE = 0.3
+WORDING_SHARE = 0.35
+
+
+@dataclass(frozen=True)
+class Match:
+    """How one item relates to the stack."""
+
+    signals: dict[str, float]
+    log_odds: float
+    named: list[Interest]
+    needs: list[tuple[Interest, float]]  # The closest gap and the closest project, with strengths of about 0 to 1.
+    nearest_tool: Interest | None
+    nearness: float  # To what that tool does.
+
+
+def probability(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
+
+
+@cache
+def _landmarks() -> tuple[Vectors, Vectors]:
+    return embedding.embed(sorted(set(profile.roles().values()))), embedding.embed(signs.CHATTER)
+
+
+def _best(columns: Vectors) -> Vectors:
+    return np.asarray(columns.max(axis=1) if columns.size else np.zeros(len(columns)), np.float32)
+
+
+def _wording(gists: Sequence[Gist], phrases: Sequence[frozenset[str]], rarity: Rarity) -> Vectors:
+    """The share of each phrase that each item has, rare words counting most. Squared, since half means little."""
+    shares = np.zeros((len(gists), len(phrases)), np.float32)
+    for column, stems in enumerate(phrases):
+        whole = sum(rarity[stem] for stem in stems)
+        for stem in stems:
+            shares[[stem in gist.terms for gist in gists], column] += rarity[stem] / whole
+    return shares**2
+
+
+def _above_usual(items: Vectors, targets: Vectors, pool: Vectors) -> Vectors:
+    """Similarity beyond what each target has with any item of these feeds."""
+    usual = (pool.sum(axis=0) @ targets.T + USUAL_SIMILARITY * UNSEEN_TEXTS) / (len(pool) + UNSEEN_TEXTS)
+    return np.asarray(items @ targets.T - usual, np.float32)
+
+
+def _context(items: Vectors, needs: Vectors, tools: Vectors) -> Vectors:
+    if not (len(needs) and len(tools)):
+        return _best(items @ np.vstack([needs, tools]).T)
+    to_tools, best = items @ tools.T, np.zeros(len(items), np.float32)
+    for need in needs:
+        best = np.maximum(best, _best((to_tools + (items @ need)[:, None]) / np.sqrt(2 + 2 * tools @ need)))
+    return best
+
+
+def _by_meaning(
+    gists: Sequence[Gist], needs: list[Interest], tools: list[Interest], pool: Sequence[Gist], rarity: Rarity
+) -> tuple[Vectors, Vectors, dict[str, Vectors]]:
+    items, others = matrix(gists), matrix(pool)
+    need_vectors, tool_vectors = (embedding.embed([each.text for each in group]) for group in (needs, tools))
+    to_needs = _above_usual(items, need_vectors, others)
+    to_needs += WORDING_SHARE * _wording(gists, [need.stems for need in needs], rarity)
+    for column, need in enumerate(needs):
+        # Anything about audio is close to "audio diarization". What one word explains is discounted.
+        to_needs[:, column] -= ONE_WORD_SHARE * _best(items @ embedding.embed(words.content(need.name)).T)
+    to_roles = _above_usual(items, embedding.embed([tool.purpose for tool in tools]), others)
+    to_roles[:, [not tool.purpose for tool in tools]] = 0
+    software, chatter = _landmarks()
+    signals = {
+        "context": _context(items, need_vectors, tool_vectors),
+        "generic": np.sort(items @ software.T)[:, -3:].mean(axis=1),
+        "chatter": _best(items @ chatter.T),
+    }
+    return to_needs, to_roles, signals
+
+
+def _by_words(
+    gists: Sequence[Gist], needs: list[Interest], tools: list[Interest], rarity: Rarity
+) -> tuple[Vectors, Vectors, dict[str, Vectors]]:
+    wanted = frozenset().union(*(interest.stems for interest in needs + tools))
+    shared = np.sqrt([sum(rarity[term] for term in gist.terms & wanted) for gist in gists])
+    # Scaled so that a whole phrase is as strong as a close match by meaning.
+    to_needs = 0.6 * _wording(gists, [need.stems for need in needs], rarity)
+    return to_needs, 0.6 * _wording(gists, [words.stems(tool.purpose) for tool in tools], rarity), {"context": shared}
+
+
+def _news_of(gist: Gist, named: list[Interest], rarities: list[float]) -> float:
+    """A name that every other item has counts for little, and so does one that is only talked about."""
+    candidate = gist.candidate
+    if not named or signs.is_talk(candidate):
+        return 0
+    if any(naming.is_from_maker(tool, candidate) for tool in named):
+        return 1
+    return max(rarities) if signs.is_usable(candidate) or signs.is_announcement(candidate) else 0
+
+
+def match(gists: Sequence[Gist], interests: Sequence[Interest], recent: Sequence[Gist] = ()) -> list[Match]:
+    """Compare each gist with the stack: by meaning too, if they have vectors. `recent` tells what is usual."""
+    pool, by_meaning = [*gists, *recent], all(gist.vector is not None for gist in gists)
+    rarity = Rarity(pool)
+    needs, tools = [each for each in interests if each.is_need], [each for each in interests if not each.is_need]
+    if by_meaning:
+        weights, (to_needs, to_roles, columns) = WEIGHTS, _by_meaning(gists, needs, tools, pool, rarity)
+    else:
+        weights, (to_needs, to_roles, columns) = WEIGHTS_BY_WORDS, _by_words(gists, needs, tools, rarity)
+    columns |= {"need": _best(to_needs), "role": _best(to_roles)}
+    positions = naming.named(pool, tools)
+    counts = np.bincount([position for found in positions for position in found], minlength=len(tools))
+    groups = [[n for n, need in enumerate(needs) if bool(need.gap) == is_gap] for is_gap in (True, False)]
+
+    matches = []
+    for row, gist in enumerate(gists):
+        found = sorted(positions[row], key=lambda position: counts[position])
+        named = [tools[position] for position in found]
+        signals = {name: float(column[row]) for name, column in columns.items()} | {
+            "base": 1,
+            "named": _news_of(gist, named, [rarity.of_count(counts[position]) for position in found]),
+            "shown": bool(LEAD_IN.match(gist.candidate.title)),
+            "itself": any(naming.is_itself(tool, gist.candidate) for tool in named),
+        }
+        closest = [group[int(to_needs[row, group].argmax())] for group in groups if group]
+        matches.append(
+            Match(
+                signals=signals,
+                log_odds=sum(weight * signals[name] for name, weight in weights.items()),
+                named=named,
+                needs=[(needs[column], float(to_needs[row, column])) for column in closest],
+                nearest_tool=tools[int(to_roles[row].argmax())] if tools else None,
+                nearness=signals["role"],
+            )
+        )
+    return matches
