@@ -82,7 +82,7 @@ def _file(new: Tool, done: effects.Effects) -> Tool:
     tools = Tool.objects.exclude(category=Tool.Category.ACTIVE_PROJECTS).select_for_update().order_by("id")
     tool = (tools.filter(ecosystem__in=("", new.ecosystem)) if new.ecosystem else tools).filter(same).first()
     if tool is None:
-        effects.create(done, new)
+        effects.create(done, new, "name", "version", "imported_version")
         return new
     news: dict[str, object] = {"repo": new.repo} if new.repo and not tool.repo else {}
     if new.version and (not tool.version or versions.is_newer(new.version, tool.version)):

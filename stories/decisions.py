@@ -15,7 +15,8 @@ from radar_site.core.text import one_line, printable
 from stories.models import Decision, Story
 from stories.stack import effects
 
-Action, Status = Decision.Action, Story.Status
+Action = Decision.Action
+Status = Story.Status
 
 RADAR = "Radar"  # The actor of what nobody asked for.
 SNOOZE = timedelta(days=1)

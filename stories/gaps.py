@@ -41,7 +41,7 @@ def with_yield(queries: QuerySet[Query]) -> list[Query]:
     )
     by_source = {row["source"]: row for row in counts}
     for query in rows:
-        if row := by_source.get(query.source_id):
+        if row := by_source.get(query.source_id or 0):
             query.found, query.kept, query.liked, query.killed = row["found"], row["kept"], row["liked"], row["killed"]
     return rows
 

@@ -42,9 +42,9 @@ def _parts(name: str) -> set[str]:
 
 
 def _is_named(component: str, tool: Tool, pinned: Version) -> bool:
-    spellings = (tool.package_name, tool.package_name.rpartition("/")[2], tool.name, pinned.component)
+    spellings = [tool.package_name, tool.package_name.rpartition("/")[2], tool.name, pinned.component]
     if not tool.ecosystem and not pinned.component:
-        spellings += (tool.repo.partition("/")[2],)
+        spellings.append(tool.repo.partition("/")[2])
     return _parts(component) in [_parts(spelling) for spelling in spellings if spelling]
 
 
@@ -146,6 +146,8 @@ def raise_alerts(step: Step, candidates: Iterable[Candidate]) -> set[int]:
                 waiting = Candidate.objects.filter(pk=reading.pk, state=Candidate.State.NEW, story=None)
                 if reading.pk in given and waiting.update(state=Candidate.State.DROPPED, reason=reason):
                     taken.add(reading.pk)
+        if repinned:
+            banner.clear_outgrown()  # An alert can go up just as the pin moves.
         for tool in repinned:
             Tool.objects.filter(pk=tool.pk).update(compared_pin=tool.pin)
     for pk in taken & given.keys():

@@ -29,11 +29,12 @@ AS_MARKDOWN = [
 ]
 AS_WORDS = [
     (re.compile(r"!?\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\([^()\s]*\)"), r"\1"),
+    (re.compile(r"`([^`<>]+) <[^`<>]+>`__?"), r"\1"),
     (re.compile(r"\\(?=[^\w\s]|_)|\*\*|\[![A-Z]+\]"), ""),
-    (re.compile(r"(?<![\w`*])([_*])([A-Za-z][\w :-]*?)\1(?![\w`*])"), r"\2"),
+    (re.compile(r"(?<![\w`*])([_*])([A-Za-z][\w :.,-]{0,200}?)\1(?![\w`*])"), r"\2"),
     (re.compile(r"(?::\w+:)?``?([^`]+)``?"), r"`\1`"),
     # Who made the change and where: a changeset's opening, a commit's hash, a pull request's number.
-    (re.compile(r"^(?:(?:#\d+|`?\b[0-9a-f]{7,40}\b`?|Thanks [^!]{1,80}!)[ :-]*)+"), ""),
+    (re.compile(r"^(?:(?:#\d+|\[?`?\b[0-9a-f]{7,40}\b`?\]?|Thanks [^!]{1,80}!)[ :-]*)+"), ""),
     (re.compile(r" \((?:#\d+|[0-9a-f]{7,40})(?:, #\d+)*\)| (?:PR #\d+ )?by @[\w\[\]-]+(?: in \S+)?\.?$"), ""),
 ]
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`(])")

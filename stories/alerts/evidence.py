@@ -59,7 +59,7 @@ def _loss(thing: str, *, minor: bool) -> Weight:
 
 def _weigh_words(words: str, *, is_fix: bool, is_tidying: bool) -> Weight:
     minor = is_fix or is_tidying
-    if wording.DEMANDS.search(words):
+    if wording.DEMANDS.search(words) or wording.WAY_BACK.search(words):
         return Weight.SHOWN
     if renamed := wording.RENAMES.search(words):
         return _loss(renamed["thing"] or renamed["subject"], minor=is_tidying)
@@ -121,12 +121,16 @@ def _by_heading(change: Change, *, is_major: bool) -> Weight:
 
 
 def _weigh(change: Change, *, is_major: bool) -> tuple[Weight, str]:
-    is_bare_heading = change.is_heading and len(change.text.split()) <= changelog.MOST_LABEL_WORDS
+    # "Breaking changes:" only introduces; "Breaking: ovens start cold" says something itself.
+    is_short = len(change.text.split()) <= changelog.MOST_LABEL_WORDS
+    is_bare_heading = change.is_heading and is_short and not re.search(r"[:\]] +[\w`]", change.text)
     if not is_bare_heading and (marked := next(filter(_is_marked, change.sentences), None)):
         return Weight.DECLARED, marked
     if any(wording.BREAKING_HEADING.search(h) and not _announces_breaks(h) for h in change.headings[-1:]):
         return Weight.NONE, ""
-    found = [(Weight.NONE if change.is_heading else _by_heading(change, is_major=is_major), change.sentences[0])]
+    # "Ovens" heads a topic, but "Ovens start cold" is a change.
+    is_topic = change.is_heading and len(change.text.split()) <= 2
+    found = [(Weight.NONE if is_topic else _by_heading(change, is_major=is_major), change.sentences[0])]
     if not _is_housekeeping(change):
         if not is_bare_heading and (said := next(filter(_declares, change.sentences), None)):
             # "This is a breaking change" needs the sentence that says what "this" is.

@@ -95,7 +95,8 @@ def check(step: Step) -> Result:
     """A range's lower end is not checked: it is seldom what is installed."""
     answers: dict[tuple[str, str, str], list[Advisory]] = {}
     raised = faults = 0
-    for tool in Tool.objects.filter(at_least=False).exclude(ecosystem="").exclude(version="").order_by("id"):
+    pinned = Tool.objects.filter(at_least=False).exclude(category=Tool.Category.ACTIVE_PROJECTS)
+    for tool in pinned.order_by("id"):
         name = registries.canonical(tool.ecosystem, tool.package_name)
         pin = (tool.ecosystem, name, tool.version.removeprefix("v"))
         if not registries.is_valid(*pin) or not versions.parse(tool.version):

@@ -7,6 +7,7 @@ def _any(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
+BREAKING = r"(?<!line[ -])(?<!word[ -])(?<!page[ -])(?<!tie[ -])(?<!ground[ -])(?<!circuit[ -])\bbreaking"
 BACKWARD = r"back(?:wards?)?[- ]?"
 # Something that a user would type: `code`, --flag, dotted.name, snake_case, camelCase, call() or /a/route.
 CODE = r"(?:`[^`]+`|(?<![\w-])--[a-z][\w-]+|\b[a-z]\w+[._][a-z]\w+|(?-i:\b[A-Za-z][a-z]+[A-Z]\w+)|\w\(\)|(?<!\S)/\w+)"
@@ -24,7 +25,7 @@ INTERFACE = (
 
 # Headings.
 BREAKING_HEADING = _any(
-    r"(?<!line )(?<!line-)(?<!tie-)\bbreaking\b(?! news)", r"incompatib", r"\bb\.?c\.? breaks?", r"\baction required",
+    rf"{BREAKING}\b(?! news)", r"incompatib", r"\bb\.?c\.? breaks?", r"\baction required",
     r"\burgent upgrade", r"\bcompatibility breaks?",
 )  # fmt: skip
 NOT_NOW_HEADING = _any(r"\b(?:no|non|not|upcoming|future|planned|pending|next|previous|policy|fix(?:es|ed)?)\b")
@@ -35,7 +36,7 @@ HOUSEKEEPING = _any(
     r"\b(?:docs?|documentation|translations?|i18n|internals?|ci|tests?|testing|examples?|contributors?|website|"
     r"benchmarks?|preview|experimental|unstable|nightly|dev|development|infra(?:structure)?|tooling)\b"
 )
-TIDYING = _any(r"\b(?:chores?|refactor\w*|clean-?ups?|maintenance|build|style|deps|dependenc(?:y|ies))\b")
+TIDYING = _any(r"\b(?:chores?|refactor\w*|clean-?ups?|maintenance|misc\w*|build|style|deps|dependenc(?:y|ies))\b")
 # "fix(cli): ", "[docs] " or an emoji, before the words that say what changed.
 PREFIX = re.compile(r"^(?:[^\w`\[/-]+|\[[^\]]{1,40}\]:?|[\w./-]{1,24}(?: \w{1,12})?(?:\([^)]{0,40}\))?!?: )+")
 HOUSEKEEPING_EMOJI = re.compile("[📝🌐👷✅🔧🔨💚👥]")
@@ -48,7 +49,7 @@ MARKER = _any(
     r"^\W*action required\b",
 )  # fmt: skip
 DECLARED = _any(
-    r"(?<!line )(?<!line-)(?<!tie-)\bbreaking[ -](?:\w+ )?(?:changes?|release|update)\b",
+    rf"{BREAKING}[ -](?:\w+ )?(?:changes?|release|update)\b",
     r"\b(?:is|are|be|technically|potentially|slightly) breaking(?=[.,:;)]|$| for\b| if\b)",
     rf"\b{BACKWARD}incompatib\w+", r"\bincompatible (?:api )?changes?",
     rf"\b(?:not|n't|no longer) (?:fully |be )?{BACKWARD}compatible",
@@ -59,12 +60,14 @@ DECLARED = _any(
 )  # fmt: skip
 # What may stand before such a phrase and take it back.
 DENIAL = _any(
-    r"(?:\b(?:no|not|non|nor|never|none|nothing|without|zero|free of|avoid\w*|prevent\w*|instead of)|n['’]t)\b[^,;:]{0,50}$"
+    r"(?:\b(?:no|not|non|nor|never|none|nothing|without|zero|free of|avoid\w*|prevent\w*|instead of)|n['’]t)\b"
+    r"[^,;:]{0,50}$"
 )
 ABOUT_BREAKS = _any(
     r"\b(?:fix(?:e[sd]|ing)?|revert\w*|undo\w*|restor\w+|roll(?:s|ed)? back|accidental\w*|unintend\w+|unintention\w+|"
     r"inadvertent\w*|detect\w*|check\w*|document\w*|mention\w*|label\w*|track\w*|handl\w+|adapt\w*|address\w*|"
-    r"work(?:s|ed)? ?around|due to|caused by|because of|after|following|prepar\w+|upstream|account for|in case|if there)\b[^,;:]{0,50}$"
+    r"work(?:s|ed)? ?around|due to|caused by|because of|after|following|prepar\w+|upstream|account for|"
+    r"in case|if there)\b[^,;:]{0,50}$"
 )
 ELSEWHERE = _any(
     r"^\W*(?:(?:introduced|made) )?(?:in|from) (?:v?\d|the (?:last|previous))", r"^ (?:detect|check|label|polic)"
@@ -89,16 +92,18 @@ FOR_LATER = _any(r"\b(?:next|future|upcoming|later|planned|soon|eventually)\b", 
 GONE = r"(?:removed|dropped|deleted|discontinued|retired)"
 REMOVES = _any(
     r"(?:^|[,;] (?:and )?|\b(?:we(?:['’]ve| have)?|this (?:release|version|change)) )(?:finally |also |completely )?"
-    r"(?:remov(?:e[sd]?|al of|ing)|drop(?:s|ped|ping)?|delete[sd]?|discontinue[sd]?|retire[sd]?|end(?:s|ed)?(?= support)) "
-    r"(?P<thing>.+?)(?= (?:from|in|on|when|if|after|before|to|that|which|as|since|because|by|during|while|with|so)\b|[,;(]|$)"
+    r"(?:remov(?:e[sd]?|al of|ing)|drop(?:s|ped|ping)?|delete[sd]?|discontinue[sd]?|retire[sd]?|"
+    r"end(?:s|ed)?(?= support)) (?P<thing>.+?)"
+    r"(?= (?:from|in|on|when|if|after|before|to|that|which|as|since|because|by|during|while|with|so)\b|[,;(]|$)"
 )
 IS_REMOVED = _any(
     rf"^(?P<thing>.+?) (?:(?:has|have) (?:\w+ )?been|was|were|is|are) (?:now |finally )?(?:{GONE}|gone)\b"
 )
-TERSELY_REMOVED = _any(rf"^(?P<thing>\S+(?: \S+){{0,4}}) {GONE}\W*$")
+TERSELY_REMOVED = _any(rf"^(?P<thing>\S+(?: \S+){{0,5}}) {GONE}(?:\W*$| from\b| in favou?r)")
 RENAMES = _any(
-    r"(?:^|\bwe(?:['’]ve| have)? |, )renam(?:e[sd]?|ing) (?P<thing>.+)",
-    r"^(?P<subject>.+?) (?:(?:has|have) been |was |were |is |are )?(?:now )?(?:renamed|now called|now named)\b",
+    r"(?:^|\bwe(?:['’]ve| have)? |, )renam(?:e[sd]?|ing) (?P<thing>.+?)(?= (?:in|for|so|because)\b|[,;(]|$)",
+    r"^(?P<subject>.+?) (?:(?:has|have) been |was |were |is |are )?(?:now )?(?<!\bbe )"
+    r"(?:renamed|now called|now named)\b",
 )
 IS_PUBLIC = _any(CODE, INTERFACE, rf"\b{RUNTIME} ?v?\d")
 IS_CLEARLY_PUBLIC = _any(
@@ -110,7 +115,7 @@ IS_CLEARLY_PUBLIC = _any(
 )
 UNSUPPORTED = _any(
     r"\bno longer (?:be )?(?:officially )?(?:support(?:s|ed)?|available|accept(?:s|ed)?|allowed|export(?:s|ed)|"
-    r"provided|shipped|bundled|published|installed|recogni[sz]ed|works?|exists?|compatible)\b",
+    r"provided|ships|shipped|bundled|published|installed|recogni[sz]ed|works?|exists?|compatible)\b",
     r"(?:\bnot|n['’]t) (?:support(?:ed)?|accept(?:ed)?|available|allowed)\b.{0,80}\b(?:any ?more|any longer)\b",
     r"\b(?:is|are) now unsupported\b", r"^stop(?:s|ped)? (?:supporting|publishing|shipping|exporting|accepting)\b",
 )  # fmt: skip
@@ -127,26 +132,29 @@ REDEFINES = _any(
     rf"^(?:chang|mov)(?:e[sd]?) (?:the )?{CODE}\S* (?:\w+ )?to {CODE}",
     r"^chang(?:e[sd]?) (?:the )?(?:\S+ ){0,2}(?:signature|return (?:type|value)|argument order)\b",
     r"^(?:chang|switch)\w* (?:the )?(?:\S+ ){0,3}defaults?\b.*\b(?:to|from)\b",
-    r"\bdefault\b.{0,60}\b(?:(?:has|have) (?:been )?|was )?changed (?:from|to)\b",
+    r"\bdefault\b.{0,60}\bchanged (?:from|to)\b",
+    r"\b(?:has|have) (?:been )?changed from\b.+\bto\b",
     r"\b(?:now defaults? to|default\b.{0,50}\bis now)\b.*\b(?:instead of|rather than|previously|was)\b",
     r"\b(?:is|are) now (?:disabled|off|opt-in)\b(?: by default|\W*$)",
-    r"\bto (?:restore|keep|get|retain) the (?:old|previous|former) behaviou?r",
     rf"{CODE}\S* (?:\w+ )?(?:has|have) been (?:replaced (?:by|with)|moved to) {CODE}",
 )
+WAY_BACK = _any(r"\bto (?:restore|keep|get|retain|return to) the (?:old|previous|former) behaviou?r")
 UNSETTLING = _any(
     r"\bno longer\b", r"\bnow (?:\w+ )?(?:returns?|raises?|throws?|requires?|defaults?|expects?|takes?|rejects?)\b",
+    r"\bnow (?:considered|treated|interpreted)\b",
     r"\bnow\b.*\b(?:instead of|rather than)\b", r"^(?:replace[sd]?|move[sd]?) .*`", r"\bmigration guide\b",
     r"\bminimum (?:\w+ ){0,3}version\b", r"\bdefault\b.{0,50}\bis now\b",
 )  # fmt: skip
 # What nobody can have relied on, or will miss.
 UNMISSED = _any(
     r"\b(?:internal(?:ly)?|private|unused|dead|no-?op|no effect|did nothing|never (?:worked|used|released)|broken|"
-    r"non-?functional|undocumented|experimental|preview|unstable|unreleased|accidental(?:ly)?|not (?:being )?used)\b",
+    r"non-?functional|undocumented|experimental|preview|unstable|unreleased|accidental(?:ly)?|"
+    r"(?:not|no longer) (?:being )?used|github actions)\b",
     r"(?<![\w.])_[a-z]\w*[a-z]\b",
 )
 CLUTTER = _any(
     r"\b(?:un(?:necessary|needed|reachable|wanted)|useless|redundant|duplicated?s?|extraneous|superfluous|spurious|"
-    r"stray|stale|leftover|erroneous|incorrect|invalid|outdated|trailing|leading|empty|temporary|debug\w*|"
+    r"stray|stale|leftovers?|remnants?|erroneous|incorrect|invalid|outdated|trailing|leading|empty|temporary|debug\w*|"
     r"warnings?|notices?|messages?|logs?|logging|prints?|comments?|typos?|mentions?|references?|links?|badges?|"
     r"tests?|docs?|documentation|readme|examples?|workflows?|ci|dependenc(?:y|ies)|deps?|imports?|calls?|checks?|"
     r"usages?|uses? of|need|requirements?|restrictions?|limit(?:ation)?s?|caps?|pins?|bounds?|workarounds?|hacks?|"
@@ -154,13 +162,16 @@ CLUTTER = _any(
 )
 STILL_WORKS = _any(
     r"\bstill (?:\w+ )?(?:works?|supported|accepted|available|functions?)\b", r"\bcontinues? to (?:work|be)\b",
-    r"\b(?:kept|keeps?|remains?|retained|preserved|stays?)\b.{0,40}\b(?:alias|working|available|supported|compatibility)",
+    r"\b(?:kept|keeps?|remains?|retained|preserved|stays?)\b.{0,40}"
+    r"\b(?:alias|working|available|supported|compatibility)",
     r"\b(?:as an?|deprecated|compatibility) alias\b", rf"(?<!not )\b{BACKWARD}compatible\b",
     r"\b(?:old|previous|former) \w+ (?:is|are) (?:now )?deprecated\b", r"\b(?:not a|non-?) ?breaking\b",
     r"\bno (?:user[- ]facing|behaviou?r(?:al)?|functional) changes?\b", r"\bno action (?:is )?(?:required|needed)\b",
 )  # fmt: skip
-ADDS_OR_FIXES = _any(r"^(?:add(?:s|ed)?|new|introduc\w+|fix(?:e[sd])?|avoid\w*|prevent\w*|ensur\w+|restor\w+|allow\w*|"
-                     r"handl\w+|resolv\w+|warn\w*|improv\w+|re-?add\w*|revert\w*|support|implement\w*)\b")  # fmt: skip
+ADDS_OR_FIXES = _any(
+    r"^(?:add(?:s|ed)?|new|introduc\w+|fix(?:e[sd])?|avoid\w*|prevent\w*|ensur\w+|restor\w+|allow\w*|"
+    r"handl\w+|resolv\w+|warn\w*|improv\w+|re-?add\w*|revert\w*|support(?! for)|implement\w*)\b"
+)
 DEPRECATES = _any(
     r"^(?:soft[- ])?deprecat(?:e[sd]?|ing|ion)\b", r"\b(?:is|are|been) (?:now )?deprecated\b(?!.*\bremoved\b)"
 )

@@ -23,6 +23,12 @@ def _validate(row: Tool | Gap) -> None:
         raise RadarError(messages[0] if field == "__all__" else f"{field.capitalize()}: {messages[0]}") from None
 
 
+def checked_repository(typed: str) -> str:
+    if typed.strip() and not repository(typed):
+        raise RadarError("Give the repository as owner/name, like astral-sh/uv.")
+    return repository(typed)
+
+
 def settle() -> None:
     """Call this after any change to tools or gaps, in the same transaction."""
     watching.sync()
@@ -36,14 +42,14 @@ def save_tool(tool: Tool) -> Tool:
     """Add or change a tool. Its repository may be given as a link."""
     tool.name, tool.version, tool.package = one_line(tool.name), one_line(tool.version), one_line(tool.package)
     tool.description = one_line(tool.description)
-    if tool.repo.strip() and not repository(tool.repo):
-        raise RadarError("Give the repository as owner/name, like astral-sh/uv.")
-    tool.repo = repository(tool.repo)
+    tool.repo = checked_repository(tool.repo)
     stored = Tool.objects.filter(pk=tool.pk).first() or Tool()
     if any(getattr(tool, field) != getattr(stored, field) for field in RENAMING):
         tool.looked_up_at = None
     if stored.repo and not tool.repo:
         tool.looked_up_at = timezone.now()  # Cleared on purpose, so it is not found again.
+    if tool.version != stored.version and tool.at_least == stored.at_least and stored.pk:
+        tool.at_least = False  # A version that someone types is the one that they run.
     _validate(tool)
     tool.save()
     settle()
@@ -51,8 +57,9 @@ def save_tool(tool: Tool) -> Tool:
 
 
 @transaction.atomic
-def remove_tool(tool: Tool) -> None:
-    tool.delete()
+def remove_tool(*tools: Tool) -> None:
+    for tool in tools:
+        tool.delete()
     settle()
 
 

@@ -14,9 +14,10 @@ def _place(row: Model) -> dict[str, Any]:
     return {"model": row._meta.label, "pk": row.pk}
 
 
-def create(effects: Effects, row: Model) -> None:
+def create(effects: Effects, row: Model, *telling: str) -> None:
+    """A later change to one of the `telling` fields means that the row is wanted for its own sake."""
     row.save()
-    effects.setdefault("created", []).append(_place(row))
+    effects.setdefault("created", []).append({**_place(row), "after": {name: getattr(row, name) for name in telling}})
 
 
 def change(effects: Effects, row: Model, **values: Any) -> None:
@@ -34,6 +35,6 @@ def revert(effects: Effects) -> None:
         rows = apps.get_model(effect["model"]).objects
         rows.filter(pk=effect["pk"], **effect["after"]).update(**effect["before"])
     for effect in effects.get("created", []):
-        apps.get_model(effect["model"]).objects.filter(pk=effect["pk"]).delete()
+        apps.get_model(effect["model"]).objects.filter(pk=effect["pk"], **effect["after"]).delete()
     if effects:
         watching.sync()

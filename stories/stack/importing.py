@@ -121,7 +121,7 @@ def _merge_tools(entries: list[Entry], summary: Summary) -> None:
     changed = [tool for tool in touched if tool.pk and _state(tool) != before[tool.pk]]
     new = [tool for tool in touched if not tool.pk]
     Tool.objects.bulk_update(changed, MERGED_FIELDS, batch_size=200)
-    Tool.objects.bulk_create(new)
+    Tool.objects.bulk_create(new, ignore_conflicts=True)
     summary.added, summary.updated = [tool.name for tool in new], [tool.name for tool in changed]
     summary.unchanged += len(touched) - len(new) - len(changed)
 

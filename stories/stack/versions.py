@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 LONGEST = 200
 # A dotted number is tried first, so that the digits in "s3fs-1.2" and "log4j-2.0" stay in the name.
 NUMBERS = (
-    re.compile(r"(?<![\d.])\d+(?:\.\d+)+|(?<=[A-Za-z]\.)\d+(?:\.\d+)+"),
+    re.compile(r"\d+(?:\.\d+)+"),
     re.compile(r"\d+(?:[_T-]\d+)+"),
     re.compile(r"\d+(?!\d*[A-Za-z]+[-_@/])"),
 )
@@ -14,6 +14,7 @@ STAGES = {"dev": 0, "nightly": 0, "canary": 0, "snapshot": 0, "a": 1, "alpha": 1
 STAGES |= {"next": 2, "pre": 2, "preview": 2, "rc": 3}
 FINAL = 4
 STAGE = re.compile(rf"[-_.]?({'|'.join(STAGES)})(?![a-z])[-_.]?(\d*)", re.IGNORECASE)
+POST = re.compile(r"[-_.]?post(\d+)")
 TAG_WORDS = re.compile(r"(?:^|[\W_])(?:releases?|rel|version|ver|stable|tag|[vbr])$")
 FIRST_YEAR, LAST_YEAR = 1990, 2100
 
@@ -48,6 +49,8 @@ def parse(tag: str) -> Version | None:
         numbers.pop()
     early = STAGE.match(tag, found.end())
     stage = (STAGES[early[1].lower()], int(early[2] or 0)) if early else (FINAL, 0)
+    if later := POST.match(tag, found.end()):
+        stage = (FINAL, int(later[1]) + 1)
     component = tag[: found.start()].lower()
     while (shorter := TAG_WORDS.sub("", component.rstrip("-_@/=.:^~>< "))) != component:
         component = shorter

@@ -25,7 +25,7 @@ ACTIVITIES = set(
 
 def keywords(wish: str) -> list[str]:
     words = re.findall(r"\w[\w+#.'’-]{0,38}[\w+#]|\w", wish)
-    return ([word for word in words if word.lower() not in FILLER] or words)[:MOST_WORDS]
+    return ([word for word in words if word.lower() not in FILLER] or [*map(str.lower, words)])[:MOST_WORDS]
 
 
 def name_word(wish: str) -> str:

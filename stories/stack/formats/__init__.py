@@ -40,17 +40,16 @@ def _json(text: str) -> Contents:
     raise Unreadable("This JSON file has no MCP servers, dependencies or stack lists in it.")
 
 
-def _toml(text: str) -> Contents:
+def _toml(name: str, text: str) -> Contents:
     document = tomllib.loads(text)
-    if "content-hash" in document.get("metadata", {}):
+    if document.get("metadata", {}).keys() & {"content-hash", "lock-version", "python-versions"} or name.startswith(
+        "poetry.lock"
+    ):
         return python.read_poetry_lock(document)
-    if "version" in document and document.keys() & {"requires-python", "manifest"}:
+    if document.keys() & {"requires-python", "manifest"} or name.startswith("uv.lock"):
         return python.read_uv_lock(document)
     if document.keys() & {"project", "tool", "dependency-groups", "build-system"}:
         return python.read_pyproject(document)
-    if isinstance(packages := document.get("package"), list):
-        is_uv = any(package.get("source", {}).keys() & python.UV_SOURCES for package in packages)
-        return python.read_uv_lock(document) if is_uv else python.read_poetry_lock(document)
     raise Unreadable(UNKNOWN)
 
 
@@ -74,7 +73,7 @@ def _read(name: str, text: str) -> Contents:
     if suffix in (".yaml", ".yml"):
         return _yaml(text)
     if suffix in (".toml", ".lock") or TOML_TABLE.search(text):
-        return _toml(text)
+        return _toml(PurePath(name).name, text)
     if YAML_KEY.search(text):
         return _yaml(text)
     if suffix in (".txt", ".in", ".pip") or "requirements" in name or "==" in text:

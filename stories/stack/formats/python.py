@@ -15,7 +15,6 @@ from stories.stack.formats.requirements import entry_of, from_elsewhere
 Table = dict[str, Any]
 
 PYPI = Tool.Ecosystem.PYPI
-UV_SOURCES = {"registry", "editable", "virtual"}
 ELSEWHERE = {"git", "url", "path", "workspace", "file"}
 POETRY_RANGE = re.compile(r"(\^|~=?|>=?|==?)? *v?(\d[\w.+!-]*?)(\.\*)?(?:[, |]|$)")
 

@@ -24,7 +24,9 @@ FIELDS |= {"repository": "repo", "github": "repo", "url": "url", "note": "descri
 NOTHING = {"", "~", "null", "Null", "NULL"}
 PINNED = re.compile(r"(@?[\w./-]+) ?(?:==|@) ?(v?\d[\w.+-]*)")
 VERSION = re.compile(r"[\^~>= ]*[vb]?\d[\w.+-]*")
-LOGIN = re.compile(r"(?<=://)[^/\s]+@")
+ADDRESS = re.compile(r"://(?:\S*@)?([^\s/?#]*)\S*")
+# With those of an MCP configuration that was pasted in, which are never kept.
+ENTRY_KEYS = {*FIELDS, "command", "args", "env", "headers", "type"}
 
 
 def _key(typed: str) -> str:
@@ -37,19 +39,27 @@ def section_of(typed: str) -> str:
     return plain.get(key.replace("_", "")) or OTHER_NAMES.get(key, "")
 
 
+def _without_secrets(address: re.Match[str]) -> str:
+    """A key can be in any part of an address but its host."""
+    repo = linked_repository(f"https{address[0]}")
+    return f"://github.com/{repo}" if repo else f"://{address[1]}"
+
+
 def _text(value: object, what: str) -> str:
     if isinstance(value, list | dict):
         raise Unreadable(f"{what} should be one piece of text, not a list or a mapping.")
-    text = "" if value is None else LOGIN.sub("", one_line(str(value)))
+    text = "" if value is None else ADDRESS.sub(_without_secrets, one_line(str(value)))
     curly = re.fullmatch(r"[“‘]([^“”‘’]*)[”’]", text)
     return "" if text in NOTHING else curly[1] if curly else text
 
 
-def _named(name: str, value: Any, where: str) -> dict[str, Any]:
+def _named(name: str, value: Any, section: str, where: str) -> dict[str, Any]:
     """The fields of `uv: 0.9.2`, `uv: astral-sh/uv`, `uv: my installer` or `uv: {...}`."""
     if isinstance(value, dict):
         return {"name": name, **value}
     text = _text(", ".join(_text(part, where) for part in value) if isinstance(value, list) else value, where)
+    if section == GAPS:
+        return {"name": f"{name}: {text}".removesuffix(": ")}
     field = "version" if VERSION.fullmatch(text) else "repo" if repository(text) else "description"
     return {"name": name, field: text}
 
@@ -64,6 +74,13 @@ def _items(value: Any, section: str) -> Iterator[Any]:
         yield from re.split(r"\n" if section == PROJECTS else r"[,;\n]", str(value))
 
 
+def _no_heading(item: Any) -> Any:
+    """One level of headings is all that is read, which also bounds what YAML's aliases can multiply."""
+    if isinstance(item, dict) and any(isinstance(value, list) for value in item.values()):
+        raise Unreadable("Its lists are nested too deeply. Give each entry a line that starts with a dash.")
+    return item
+
+
 def _fields(item: Any, section: str, where: str) -> Iterator[dict[str, Any]]:
     if not isinstance(item, dict):
         text = _text(item, where)
@@ -73,15 +90,19 @@ def _fields(item: Any, section: str, where: str) -> Iterator[dict[str, Any]]:
             yield {"name": pinned[1], "version": pinned[2]}
         else:
             yield {"repo": text} if linked_repository(text) else {"name": text}
-    elif not item or "name" in map(_key, item) or _key(next(iter(item))) in FIELDS.keys() - {"github", "notes"}:
+    elif not item or "name" in map(_key, item) or _key(next(iter(item))) in ENTRY_KEYS - {"github", "notes"}:
         yield item
     else:
         # In `- uv:` with its fields indented too little, they arrive as its siblings.
         (name, value), *rest = item.items()
-        if any(_key(key) in FIELDS for key, _ in rest):
-            yield _named(name, value, where) | dict(rest)
-        else:
-            yield from (_named(name, value, where) for name, value in item.items())
+        if any(_key(key) in ENTRY_KEYS for key, _ in rest):
+            yield _named(name, value, section, where) | dict(rest)
+            return
+        for name, value in item.items():
+            if isinstance(value, list) and value and section != PROJECTS:  # A heading over some entries.
+                yield from (fields for each in value for fields in _fields(_no_heading(each), section, where))
+            else:
+                yield _named(name, value, section, where)
 
 
 def _entry(typed: dict[str, Any], section: str, where: str, notes: list[str]) -> Entry | None:
@@ -89,7 +110,7 @@ def _entry(typed: dict[str, Any], section: str, where: str, notes: list[str]) ->
     repo = repository(fields.get("repo", "")) or linked_repository(fields.get("url", ""))
     name = fields.get("name") or fields.get("package") or repo.partition("/")[2]
     if not name:
-        if any(fields.values()):
+        if any(typed.values()):
             raise Unreadable(f"There is no name in {where}.")
         return None
     if unknown := [one_line(key)[:30] for key in typed if _key(key) not in FIELDS]:
@@ -107,7 +128,7 @@ def _entry(typed: dict[str, Any], section: str, where: str, notes: list[str]) ->
         category=section,
         description=fields.get("description", ""),
         repo=repo,
-        version=version.lstrip("^~>= "),
+        version=version.lstrip("^~>= ").partition(",")[0],
         at_least=version.startswith(("^", "~", ">")) or fields.get("at_least", "").lower() in ("true", "yes"),
         ecosystem=ecosystem,
         package=fields.get("package", ""),
