@@ -1,3 +1,5 @@
+import re
+
 from django.db import models
 from django.utils import timezone
 
@@ -48,7 +50,7 @@ class Source(models.Model):
         constraints = [models.UniqueConstraint(fields=["kind", "target"], name="one_source_per_target")]
 
     def __str__(self) -> str:
-        return self.name or self.target
+        return self.name or re.sub(r"(?<=://)[^/?#]*@", "", self.target)  # Without any login in its address.
 
     @property
     def has_age_limit(self) -> bool:
@@ -91,7 +93,7 @@ class Candidate(models.Model):
         KEPT = "kept"
 
     key = models.CharField(max_length=64, unique=True, editable=False)
-    kind = models.CharField(max_length=10, choices=Kind, default=Kind.ARTICLE)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.ARTICLE, db_index=True)
     url = models.TextField()
     title = models.TextField()
     summary = models.TextField(blank=True, help_text="Plain text from the source.")
@@ -115,13 +117,16 @@ class Sighting(models.Model):
     """One citation of a candidate, with the link as its source gave it."""
 
     candidate = models.ForeignKey(Candidate, models.CASCADE, related_name="sightings")
-    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="sightings")
+    source = models.ForeignKey(Source, models.SET_NULL, null=True, related_name="sightings", db_index=False)
     url = models.TextField()
     title = models.TextField()
     link_key = models.CharField(max_length=32, blank=True, editable=False, db_index=True)
     anchor = models.TextField(blank=True, editable=False, help_text="The part of the page, as in a changelog.")
     guid_digest = models.CharField(max_length=32, blank=True, editable=False)
     seen_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["source", "seen_at", "candidate"], name="yield_of_a_source")]
 
     def __str__(self) -> str:
         return self.url

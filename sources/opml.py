@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from django.db import transaction
+from django.db.models import QuerySet
 from lxml import etree
 
 from radar_site.core import limits
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
-from sources.adding import public_address, recognise
+from sources.drafts import draft, public_address, recognise
 from sources.feeds import xml
 from sources.feeds.plain import title_text
 from sources.identity import web_link
@@ -71,7 +72,7 @@ def _address(attributes: dict[str, str]) -> str:
 
 def _source(attributes: dict[str, str], folder: str) -> Source:
     if (kind := attributes.get("radarkind", "")) in KINDS:
-        source = Source(kind=kind, target=KINDS[kind].clean(attributes.get("radartarget", "")))
+        source = draft(kind, attributes.get("radartarget", ""))
         source.selector = attributes.get("radarselector", "")[:LONGEST_NAME]
     else:
         address = re.sub(r"^(?:feed|itpc|pcast):(?://)?|^//", "", _address(attributes), flags=re.IGNORECASE)
@@ -115,7 +116,7 @@ def _read(data: bytes) -> tuple[list[Source], list[str]]:
     return sources, notes
 
 
-def import_opml(data: bytes) -> Imported:
+def import_file(data: bytes) -> Imported:
     """Sources that are there already stay as they are."""
     sources, notes = _read(data)
     with transaction.atomic():
@@ -141,13 +142,13 @@ def _attributes(source: Source) -> dict[str, str]:
     return {name: xml.FORBIDDEN.sub("", value) for name, value in attributes.items()}
 
 
-def export_opml() -> bytes:
-    """Without the sources that the stack keeps up: such a file gets shared, and the stack is private."""
+def export(sources: QuerySet[Source]) -> bytes:
+    """Leaves out the sources that the stack keeps up: such a file gets shared, and the stack is private."""
     root = etree.Element("opml", version="2.0")
     etree.SubElement(etree.SubElement(root, "head"), "title").text = "Radar's sources"
     folders = {"": etree.SubElement(root, "body")}
-    own = Source.objects.filter(origin__in=[Source.Origin.USER, Source.Origin.STARTER])
-    for source in own.defer("cursor").order_by("pk"):
+    own = sources.filter(origin__in=[Source.Origin.USER, Source.Origin.STARTER])
+    for source in own.order_by("pk"):
         if (folder := xml.FORBIDDEN.sub("", source.folder)) not in folders:
             folders[folder] = etree.SubElement(folders[""], "outline", text=folder, title=folder)
         etree.SubElement(folders[folder], "outline", _attributes(source))

@@ -11,7 +11,7 @@ from typing import Any
 from radar_site.core import killswitch
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import FetchError, Refused, Reply, Unreachable, fetch, retry_after
-from radar_site.core.fetch.crawling import Ask, host_of
+from radar_site.core.fetch.crawling import Ask
 from radar_site.core.redaction import redact
 from radar_site.core.text import one_line
 from sources.identity import digest
@@ -84,7 +84,7 @@ def in_plain_words(source: Source, error: Exception) -> str:
     return one_line(redact(str(error)))[:LONGEST_ERROR]
 
 
-def _complaint(kind: Kind, reply: Reply) -> str:
+def complaint(kind: Kind, reply: Reply) -> str:
     if kind.explain and (words := kind.explain(reply)):
         return words
     if reply.headers.get("cf-mitigated") == "challenge":
@@ -98,12 +98,8 @@ def _complaint(kind: Kind, reply: Reply) -> str:
 
 def _read(source: Source, kind: Kind, reply: Reply) -> Page:
     if not reply.ok:
-        raise Unreadable(_complaint(kind, reply))
-    page = kind.read(source, reply)
-    if kind.secret and (secret_host := host_of(reply.url)):
-        # A relative or missing link is made from the reply's own address.
-        page.items = [item for item in page.items if host_of(item.url) != secret_host]
-    return page
+        raise Unreadable(complaint(kind, reply))
+    return kind.read(source, reply)
 
 
 def _ask(source: Source, request: Request, pace: Pace) -> Generator[Ask, Reply, Reply]:

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 
@@ -17,6 +18,17 @@ ZONE_HOURS = {
     "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
 }  # fmt: skip
 ZONES = {name: int(hours * 3600) for name, hours in ZONE_HOURS.items()}
+WORD = re.compile(r"[^\W\d]{3,}\.?")
+# The starts of the months' names in the languages of servers that format dates by their own locale.
+MONTHS = {
+    start: month
+    for month, starts in {
+        "Jan": "jan ene gen", "Feb": "feb fev fév", "Mar": "mar mär mrz mrt maa", "Apr": "apr abr avr",
+        "May": "mai mag mei maj may", "Jun": "jun juin giu", "Jul": "jul juil lug", "Aug": "aug ago aoû",
+        "Sep": "sep set", "Oct": "okt out ott oct", "Nov": "nov", "Dec": "dez dic déc",
+    }.items()
+    for start in starts.split()
+}  # fmt: skip
 # Generators write year 1 or the epoch where they have no date.
 PLACEHOLDERS_END = datetime(1970, 1, 3, tzinfo=UTC)
 LONGEST_DATE = 80
@@ -27,12 +39,14 @@ def _leniently(text: str) -> datetime:
 
     with warnings.catch_warnings(action="ignore"):
         text = NAMED_OFFSET.sub("", WEEKDAY.sub("", text))
+        text = WORD.sub(lambda word: MONTHS.get(word[0][:4].lower()) or MONTHS.get(word[0][:3].lower(), word[0]), text)
         return parser.parse(text, default=datetime(1, 1, 1, tzinfo=UTC), tzinfos=ZONES)
 
 
 def _parse(text: str) -> datetime:
     if RFC_822.fullmatch(text):
-        return parsedate_to_datetime(text)
+        with suppress(ValueError):
+            return parsedate_to_datetime(text)
     if re.fullmatch(r"\d{10}(?:\d{3})?", text):
         return datetime.fromtimestamp(int(text[:10]), UTC)
     try:
@@ -43,7 +57,7 @@ def _parse(text: str) -> datetime:
 
 def read_date(text: str) -> datetime | None:
     """In UTC, which a date with no zone is taken to be in. None if it names no real day."""
-    if not 0 < len(text := text.strip()) <= LONGEST_DATE:
+    if not 0 < len(text := text.strip()) <= LONGEST_DATE or " 0001 " in text:
         return None
     try:
         date = _parse(text)

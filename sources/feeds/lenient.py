@@ -44,7 +44,6 @@ def _raw_entry(entry: Any) -> RawEntry:
         enclosure=next((one.get("href", "") for one in entry.get("enclosures", ())), ""),
         original_link=entry.get("feedburner_origlink", ""),
         guid=entry.get("id", ""),
-        guid_is_link=entry.get("guidislink", False),
         summary=entry.get("summary", ""),
         content=next((one.get("value", "") for one in entry.get("content", ())), ""),
         dates=[entry[name] for name in ("published", "created", "updated") if name in entry],

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from sources.feeds.dates import read_date
 from sources.feeds.plain import shortened, summary_text, title_text
 from sources.feeds.raw import RawEntry, RawFeed
-from sources.identity import digest, web_link
+from sources.identity import as_given, digest, web_link
 from sources.values import Item, Page
 
 UNTITLED_LENGTH = 100
@@ -16,10 +16,9 @@ def _link(entry: RawEntry, base: str, home: str, words: str) -> str:
         base = web_link(entry.base, base) or base
     for link in entry.links:
         # Inside CDATA, a link that was escaped for XML stays escaped.
-        if url := web_link(link.replace("&amp;", "&").replace("&#038;", "&"), base):
+        if url := as_given(link.replace("&amp;", "&").replace("&#038;", "&"), base):
             return url
-    guid_link = entry.guid if entry.guid_is_link else ""
-    if url := web_link(guid_link, base if guid_link.startswith("/") else "") or web_link(entry.enclosure, base):
+    if url := web_link(entry.guid, base if entry.guid.startswith("/") else "") or web_link(entry.enclosure, base):
         return url
     if entry.links or not words:
         return ""

@@ -2,6 +2,7 @@
 
 import html.entities
 import re
+import sys
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -9,7 +10,7 @@ from radar_site.core.text import one_line
 
 LONGEST_SUMMARY = 1500
 # A summary is nearly always in the first of these many characters, and parsing no further saves most of a scan's time.
-HTML_PREFIXES = (4_000, 200_000)
+HTML_PREFIXES = (3_000, 200_000)
 
 INLINE = "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|q|s|samp|small|span|strike|strong|sub|sup|tt|u|var"
 BLOCK = "article|blockquote|br|dd|details|div|dl|dt|figcaption|figure|h[1-6]|hr|li|ol|p|pre|section|summary|t[dhr]|ul"
@@ -27,13 +28,25 @@ ESCAPED_AGAIN = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|amp|quot|apos|nbs
 C1_CONTROL = re.compile("[\x80-\x9f]")
 
 
-def _unescape(match: re.Match[str]) -> str:
-    return html.unescape(match[0]) if match[0][1] == "#" else html.entities.html5.get(match[0][1:], match[0])
+def _character(match: re.Match[str]) -> str:
+    name = match[0][1:]
+    if name[0] != "#":
+        return html.entities.html5.get(name, match[0])
+    code = int(name[2:-1], 16) if name[1] in "xX" else int(name[1:-1])
+    return chr(code) if code <= sys.maxunicode else ""
+
+
+def unescaped(text: str, entities: re.Pattern[str] = ENTITY) -> str:
+    if "&" not in text:
+        return text
+    text, count = entities.subn(_character, text)
+    # Programs that think in UTF-16 write an emoji as two numbers.
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore") if count else text
 
 
 def _tidy(text: str) -> str:
-    text = ESCAPED_AGAIN.sub(_unescape, text)
-    if not text.isascii():
+    text = unescaped(text, ESCAPED_AGAIN)
+    if not text.isprintable():
         text = C1_CONTROL.sub(lambda match: match[0].encode("latin-1").decode("cp1252", "ignore"), text)
     return one_line(text)
 
@@ -53,7 +66,7 @@ def title_text(title: str, *, is_text: bool = False) -> str:
     while changed:
         title, count = FORMATTING.subn(lambda match: " " if match[2] is None else match[2], title)
         changed = count > 0
-    return _tidy(ENTITY.sub(_unescape, title))
+    return _tidy(unescaped(title))
 
 
 def _visible_text(markup: str) -> str:
@@ -66,7 +79,7 @@ def summary_text(markup: str, length: int = LONGEST_SUMMARY) -> str:
     """The start of what a reader would see."""
     for prefix in HTML_PREFIXES:
         start = markup[:prefix]
-        text = _visible_text(start) if MARKUP.search(start) else ENTITY.sub(_unescape, start)
+        text = _visible_text(start) if MARKUP.search(start) else unescaped(start)
         text = _tidy(text.lstrip()[: 3 * length])
         if len(markup) <= prefix:
             break

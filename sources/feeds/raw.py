@@ -15,7 +15,6 @@ class RawEntry:
     original_link: str = ""
     base: str = ""
     guid: str = ""
-    guid_is_link: bool = True
     summary: str = ""  # HTML, as is `content`.
     content: str = ""
     dates: list[str] = field(default_factory=list)  # The best first.

@@ -1,6 +1,8 @@
 """The fast reader. It sees only well-formed XML, since a parser that recovers drops text without a word."""
 
+import re
 from html import escape
+from typing import Any
 
 from lxml import etree
 
@@ -8,8 +10,8 @@ from sources.feeds import xml
 from sources.feeds.raw import RawEntry, RawFeed, check_count
 
 Element = etree._Element
-Fields = dict[str, list[Element]]
 
+ENTRY_END = re.compile(rb"</(?:item|entry)>")
 RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
 # By a part of the namespace's name, since feeds spell the whole in many ways.
 PREFIXES = {
@@ -21,13 +23,23 @@ PREFIXES = {
     "itunes.com/dtds/podcast": "itunes:",
     "feedburner/ext": "feedburner:",
 }
-TITLES = ("title", "atom:title", "dc:title", "media:title", "itunes:title")
-SUMMARIES = ("description", "summary", "atom:summary", "dc:description", "media:description", "itunes:summary")
-CONTENTS = ("content:encoded", "content", "atom:content")
-DATES = (
-    *("pubdate", "published", "atom:published", "issued", "dc:date", "dc:issued", "dc:created", "created", "date"),
-    *("updated", "atom:updated", "modified", "dc:modified"),
-)
+# The elements that can fill each role, the best first.
+ROLES = {
+    "title": "title atom:title dc:title media:title itunes:title",
+    "summary": "description summary atom:summary dc:description media:description itunes:summary",
+    "content": "content:encoded content atom:content",
+    "date": "pubdate published atom:published issued dc:date dc:issued dc:created created date",
+    "update": "updated atom:updated modified dc:modified",
+    "link": "link atom:link",
+    "guid": "guid id",
+    "enclosure": "enclosure",
+    "original": "feedburner:origlink",
+    "publisher": "source",
+    "group": "media:group",
+    "entry": "entry item",
+}
+RANKED = {name: (role, rank) for role, names in ROLES.items() for rank, name in enumerate(names.split())}
+NO_ROLE = ("", 0)
 PAGE_TYPES = ("text/html", "application/xhtml+xml")
 
 
@@ -36,39 +48,41 @@ def _name(tag: str) -> tuple[str, str]:
     return namespace, name
 
 
-class Names(dict[str, str]):
-    """Each tag's short name: bare in the namespace of the feed's own elements, else with the usual prefix."""
+class Roles(dict[Any, tuple[str, int]]):
+    """The role and rank of each tag, worked out once for a feed."""
 
     def __init__(self, own_tag: str) -> None:
         self.own = _name(own_tag)[0]
 
-    def __missing__(self, tag: str) -> str:
+    def __missing__(self, tag: str) -> tuple[str, int]:
         namespace, name = _name(tag)
         if namespace not in ("", self.own):
             name = next((prefix for part, prefix in PREFIXES.items() if part in namespace), "other:") + name
-        self[tag] = name
-        return name
+        return self.setdefault(tag, RANKED.get(name, NO_ROLE))
 
 
-def _fields(parent: Element, names: Names) -> Fields:
-    fields: Fields = {}
-    for child in parent:
-        fields.setdefault(names[str(child.tag)], []).append(child)
-    for group in fields.get("media:group", ()):
-        fields = _fields(group, names) | fields
-    return fields
+def _fields(parent: Element, roles: Roles) -> tuple[dict[str, Element], list[Element]]:
+    """The best child that is not empty for each role, and all the links."""
+    best: dict[str, Element] = {}
+    links, ranks = [], dict[str, int]()
+    children = list(parent)
+    for child in children:
+        role, rank = roles[child.tag]
+        if not role:
+            continue
+        if role == "link":
+            links.append(child)
+        elif role == "group":
+            children += child
+        elif role not in best or (rank < ranks[role] and _text(child)) or not _text(best[role]):
+            best[role], ranks[role] = child, rank
+    return best, links
 
 
-def _text(element: Element) -> str:
-    return "".join(element.itertext()) if len(element) else element.text or ""
-
-
-def _first(fields: Fields, *names: str) -> Element | None:
-    return next((one for name in names for one in fields.get(name, ()) if len(one) or (one.text or "").strip()), None)
-
-
-def _first_text(fields: Fields, *names: str) -> str:
-    return "" if (element := _first(fields, *names)) is None else _text(element).strip()
+def _text(element: Element | None) -> str:
+    if element is None:
+        return ""
+    return ("".join(element.itertext()) if len(element) else element.text or "").strip()
 
 
 def _html(element: Element | None) -> str:
@@ -81,35 +95,37 @@ def _html(element: Element | None) -> str:
     return (element.text or "") + "".join(etree.tostring(child, encoding="unicode", method="html") for child in element)
 
 
-def _links(fields: Fields, relation: str = "alternate") -> list[str]:
-    found = [
-        link
-        for link in (*fields.get("link", ()), *fields.get("atom:link", ()))
-        if link.get("rel", "alternate") == relation
-    ]
-    found.sort(key=lambda link: link.get("type", "text/html") not in PAGE_TYPES)
-    return [address for link in found if (address := (link.get("href") or _text(link)).strip())]
+def _addresses(links: list[Element], relation: str = "alternate") -> list[str]:
+    if len(links) > 1:
+        links = sorted(links, key=lambda link: link.get("type", "text/html") not in PAGE_TYPES)
+    found = [link.get("href") or _text(link) for link in links if link.get("rel", "alternate") == relation]
+    return list(filter(None, found))
 
 
-def read_entry(element: Element, names: Names) -> RawEntry:
-    fields = _fields(element, names)
-    title, guid = _first(fields, *TITLES), _first(fields, "guid", "id")
-    is_atom = names[str(element.tag)] == "entry"
-    enclosures = [one.get("url", "") for one in fields.get("enclosure", ())] + _links(fields, "enclosure")
-    return RawEntry(
-        title="" if title is None else _text(title),
+def _entry(element: Element, roles: Roles) -> RawEntry:
+    fields, links = _fields(element, roles)
+    title, is_atom = fields.get("title"), roles[element.tag] == RANKED["entry"]
+    entry = RawEntry(
+        title=_text(title),
         title_is_text=title is not None and (len(title) > 0 or (is_atom and "html" not in title.get("type", ""))),
-        links=_links(fields),
-        enclosure=next(iter(enclosures), ""),
-        original_link=_first_text(fields, "feedburner:origlink"),
-        base=next((link.base for link in fields.get("link", ())), element.base) or "",
-        guid=element.get(RDF_ABOUT, "") if guid is None else _text(guid).strip(),
-        guid_is_link=guid is None or guid.get("isPermaLink", "").lower() != "false",
-        summary=_html(_first(fields, *SUMMARIES)),
-        content=_html(_first(fields, *CONTENTS)),
-        dates=[date.text for name in DATES for date in fields.get(name, ()) if date.text],
-        publisher="" if is_atom else _first_text(fields, "source"),
+        links=_addresses(links),
+        original_link=_text(fields.get("original")),
+        base=(links[0] if links else element).base or "",
+        guid=_text(fields.get("guid")) or element.get(RDF_ABOUT, ""),
+        summary=_html(fields.get("summary")),
+        content=_html(fields.get("content")),
+        dates=[_text(fields.get("date")), _text(fields.get("update"))],
+        publisher="" if is_atom else _text(fields.get("publisher")),
     )
+    if not entry.links:
+        enclosure = fields["enclosure"].get("url") if "enclosure" in fields else None
+        entry.enclosure = enclosure or next(iter(_addresses(links, "enclosure")), "")
+    return entry
+
+
+def _has_open_section(data: bytes, entries: int) -> bool:
+    """A CDATA section left open ends with a later entry's. That is well-formed, and the entries between are gone."""
+    return len(ENTRY_END.findall(data)) > entries and data.count(b"<![CDATA[") > data.count(b"]]>")
 
 
 def read(data: bytes) -> RawFeed | None:
@@ -120,10 +136,11 @@ def read(data: bytes) -> RawFeed | None:
     channel = root if format == "feed" else root.find("{*}channel")
     if channel is None:
         return None
-    names = Names(str(channel.tag))
-    entries = [one for one in root.iter("{*}entry", "{*}item") if names[str(one.tag)] in ("entry", "item")]
+    roles = Roles(str(channel.tag))
+    entries = [one for one in root.iter("{*}entry", "{*}item") if roles[one.tag][0] == "entry"]
     check_count(len(entries))
-    fields = _fields(channel, names)
-    return RawFeed(
-        _first_text(fields, *TITLES), next(iter(_links(fields)), ""), [read_entry(entry, names) for entry in entries]
-    )
+    if _has_open_section(data, len(entries)):
+        return None
+    fields, links = _fields(channel, roles)
+    site = next(iter(_addresses(links)), "")
+    return RawFeed(_text(fields.get("title")), site, [_entry(entry, roles) for entry in entries])

@@ -2,10 +2,11 @@
 
 import html
 import re
-from html.entities import html5
 
 from lxml import etree
 
+from radar_site.core.text import decode
+from sources.feeds.plain import unescaped
 from sources.values import Unreadable
 
 MOST_TAGS = 1_000_000  # A tree takes about 150 bytes for each.
@@ -16,16 +17,17 @@ MOST_EXPANSIONS = 20_000
 CDATA = r"<!\[CDATA\[(?:[^<\]]++|<(?!!\[CDATA\[)|\](?!\]>))*+\]\]>"
 COMMENT = r"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->"
 MENDABLE = re.compile(
-    rf"{CDATA}|{COMMENT}|<!\[CDATA\[|\]\]>|&(?!(?:amp|lt|gt|quot|apos);)(?:#?[\w.-]{{1,32}};)?|<(?![^\W\d]|[/?!])"
+    rf"{CDATA}|{COMMENT}|<!\[CDATA\[|\]\]>|&(?!(?:amp|lt|gt|quot|apos);)(?:#\w{{1,8}};(?:&#\w{{1,8}};)*+|[\w.-]{{1,32}};)?|<(?![^\W\d]|[/?!])"
 )
 FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-STRAY_BYTE = re.compile("[\udc80-\udcff]")
+STRAY_BYTES = re.compile("[\udc80-\udcff]+")
+OTHER_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["'](?!utf)([\w-]+)""", re.IGNORECASE)
 ENTITY = re.compile(rf"""<!ENTITY\s+([\w.-]+)\s+(["'])([^"'<]{{0,{LONGEST_ENTITY}}})\2""")
 
 
 def parse(data: bytes) -> etree._Element | None:
     """The root, if this is well-formed UTF-8 with no document type. It expands no entity and opens nothing."""
-    if data.count(b"<") > MOST_TAGS:
+    if len(data) > MOST_TAGS and data.count(b"<") > MOST_TAGS:
         raise Unreadable(f"The document has more than {MOST_TAGS:,} tags.")
     # A document that declares another encoding and yet passes as UTF-8 is UTF-8.
     parser = etree.XMLParser(
@@ -39,16 +41,25 @@ def parse(data: bytes) -> etree._Element | None:
     return None if root.getroottree().docinfo.doctype else root
 
 
+def _stray(match: re.Match[str]) -> str:
+    # One byte alone was pasted in from Windows-1252. Several are the remains of a letter that was cut.
+    return match[0].encode(errors="surrogateescape").decode("cp1252", "ignore") if len(match[0]) == 1 else ""
+
+
 def text_of(data: bytes, charset: str | None = None) -> str:
-    """Decoded by XML's rules, with `charset` from the HTTP header."""
-    # UTF-8 with a few stray bytes, as where a summary was cut mid-letter, is no reason to garble all the rest.
-    text, strays = STRAY_BYTE.subn("", data.decode(errors="surrogateescape"))
-    if len(text) - len(text.encode("ascii", "ignore")) >= 2 * strays and b"\0" not in data[:4]:
-        return text
+    """Decoded as UTF-8 if it is that, else as it is labelled: by itself, or failing that by `charset` from HTTP."""
+    if b"\0" in data[:4]:
+        return decode(data)
+    text, label = data.decode(errors="surrogateescape"), OTHER_ENCODING.search(data, 0, 300)
+    # A few stray bytes in UTF-8 are no reason to garble all the rest.
+    whole = text.encode(errors="ignore")
+    strays, letters = len(data) - len(whole), len(whole.decode()) - len(whole.decode("ascii", "ignore"))
+    if not strays or (letters >= strays and not label):
+        return STRAY_BYTES.sub(_stray, text)
     from feedparser.encodings import convert_to_utf8
 
-    headers = {"content-type": f"application/xml; charset={charset}" if charset else "application/xml"}
-    converted: bytes = convert_to_utf8(headers, data, {})
+    content_type = f"application/xml; charset={label[1].decode() if label else charset or 'utf-8'}"
+    converted: bytes = convert_to_utf8({"content-type": content_type}, data, {})
     return converted.decode(errors="ignore")
 
 
@@ -67,8 +78,6 @@ def mend(text: str, prolog: str = "") -> str:
         if found[1:-1] in declared:
             expansions += 1
             return declared[found[1:-1]] if expansions <= MOST_EXPANSIONS else ""
-        if found.startswith("&#") or found[1:] in html5:
-            return html.escape(FORBIDDEN.sub("", html.unescape(found)))
-        return html.escape(found)
+        return html.escape(FORBIDDEN.sub("", unescaped(found)))
 
     return MENDABLE.sub(mended, FORBIDDEN.sub("", text))

@@ -2,10 +2,18 @@
 
 import re
 from contextlib import suppress
-from urllib.parse import SplitResult, parse_qsl, unquote, urljoin, urlsplit
+from functools import lru_cache
+from posixpath import normpath
+from typing import NamedTuple
+from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
 LONGEST_LINK = 4000
-WEB_LINK = re.compile(r"https?://[^\s/?#\\<>\"]+(?:[/?#]|$)", re.IGNORECASE)
+# A scan takes apart every link of every feed, and `urlsplit` is several times slower than this.
+WEB_LINK = re.compile(
+    r"""([hH][tT][tT][pP][sS]?://) ([^\s/?#\\<>"\[\]]*@)? ((?:[\w.~%-]++|\[[\da-fA-F:.]+\]) (?::\d*)?)
+    (/[^?#]*)? (?:\?([^#]*))? (?:\#(.*))?""",
+    re.VERBOSE | re.DOTALL,
+)
 INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]")
 
 TRACKER = re.compile(
@@ -41,78 +49,106 @@ FORWARDER = re.compile(
     r"|[\w.]+\.safelinks\.protection\.outlook\.com/?)"
 )
 SITE_PREFIX = re.compile(r"^(?:www\d?|m|mobile)\.(?=.*\.)")
-INDEX_PAGE = re.compile(r"/index\.(?:html?|php)$")
-RESERVED = re.compile(r"%(?=2f|3f|23|25)", re.IGNORECASE)
+INDEX_PAGES = ("index.html", "index.htm", "index.php")
+RESERVED = re.compile(r"%(2f|3f|23|25|26)", re.IGNORECASE)
+
+
+class Link(NamedTuple):
+    origin: str  # As written, but for any login.
+    site: str  # The host, in one spelling.
+    port: int
+    path: str
+    query: str
+    fragment: str
+
+    def __str__(self) -> str:
+        return f"{self.origin}{self.path}{'?' * bool(self.query)}{self.query}{'#' * bool(self.fragment)}{self.fragment}"
+
+
+@lru_cache(maxsize=1024)
+def _host(origin: str) -> tuple[str, int] | None:
+    try:
+        parts = urlsplit(origin)
+        host, port = (parts.hostname or "").rstrip("."), parts.port
+    except ValueError:
+        return None
+    with suppress(UnicodeError):
+        host = host.encode().decode("idna") if "xn--" in host else host
+    return SITE_PREFIX.sub("", host), 0 if port in (None, 80, 443) else port or 0
+
+
+def split(url: str) -> Link | None:
+    if not (match := WEB_LINK.fullmatch(url)):
+        return None
+    scheme, login, host, path, query, fragment = match.groups("")
+    known = _host(scheme + login + host)
+    return Link(scheme + host, *known, path, query, fragment) if known else None
+
+
+def as_given(link: str, base: str = "") -> str:
+    """As `web_link`, but with any spaces left in."""
+    link = (link if link.isprintable() else INVISIBLE.sub("", link)).strip()
+    if link and not link.startswith(("https://", "http://")):
+        try:
+            link = f"https://{link}" if link.startswith("www.") else urljoin(base, link)
+        except ValueError:
+            return ""
+    match = WEB_LINK.fullmatch(link)
+    return link if match and len(link) <= LONGEST_LINK and _host(link[: match.end(3)]) else ""
 
 
 def web_link(link: str, base: str = "") -> str:
     """The absolute http(s) form of a link, or "" if it has none."""
-    link = INVISIBLE.sub("", link).strip().replace(" ", "%20")
-    try:
-        if link and not WEB_LINK.match(link):
-            link = f"https://{link}" if link.startswith("www.") else urljoin(base, link)
-        if len(link) > LONGEST_LINK or not WEB_LINK.match(link) or not (parts := urlsplit(link)).hostname:
-            return ""
-        return link if parts.port != 0 else ""
-    except ValueError:
-        return ""
+    return as_given(link, base).replace(" ", "%20")
 
 
-def site_of(parts: SplitResult) -> str:
-    host = (parts.hostname or "").rstrip(".")
-    if "xn--" in host:
-        with suppress(UnicodeError):
-            host = host.encode().decode("idna")
-    return SITE_PREFIX.sub("", host)
-
-
-def _unwrapped(url: str) -> str:
-    while (parts := urlsplit(url)).query and FORWARDER.fullmatch(site_of(parts) + parts.path):
-        links = (web_link(value) for name, value in parse_qsl(parts.query) if name in ("url", "q", "u", "z"))
-        if not (inner := next(filter(None, links), "")):
+def _unwrapped(link: Link) -> Link:
+    while link.query and FORWARDER.fullmatch(link.site + link.path):
+        found = (split(web_link(value)) for name, value in parse_qsl(link.query) if name in ("url", "q", "u", "z"))
+        if not (inner := next(filter(None, found), None)):
             break
-        url = inner
-    return url
+        link = inner
+    return link
+
+
+def untracked(link: Link) -> Link:
+    if not (link.query or link.fragment):
+        return link
+    link = _unwrapped(link)
+    own = SITE_TRACKERS.get(".".join(link.site.split(".")[-2:]), set())
+    kept = [
+        pair
+        for pair in link.query.split("&")
+        if pair and not (TRACKER.match(pair) or REFERRER.match(pair) or pair.partition("=")[0].lower() in own)
+    ]
+    fragment = link.fragment.partition(":~:")[0]
+    if IDLE_FRAGMENT.match(fragment) or ("=" in fragment and TRACKER.match(fragment)):
+        fragment = ""
+    return link._replace(query="&".join(kept), fragment=fragment)
 
 
 def without_tracking(url: str) -> str:
     """The link as it may be shown and shared: no tracker, forwarder or login, and otherwise as it was."""
-    if not any(mark in url for mark in "?#@"):
-        return url
-    try:
-        parts = urlsplit(_unwrapped(url))
-    except ValueError:
-        return url
-    own = SITE_TRACKERS.get(".".join(site_of(parts).split(".")[-2:]), set())
-    kept = [
-        pair
-        for pair in parts.query.split("&")
-        if pair and not (TRACKER.match(pair) or REFERRER.match(pair) or pair.partition("=")[0].lower() in own)
-    ]
-    fragment = parts.fragment.partition(":~:")[0]
-    if IDLE_FRAGMENT.match(fragment) or ("=" in fragment and TRACKER.match(fragment)):
-        fragment = ""
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="&".join(kept), fragment=fragment).geturl()
+    link = split(url) if "?" in url or "#" in url or "@" in url else None
+    return str(untracked(link)) if link else url
 
 
-def segments_of(parts: SplitResult) -> list[str]:
-    segments: list[str] = []
-    path = INDEX_PAGE.sub("", parts.path.partition(";jsessionid=")[0])
-    for segment in path.split("/"):
-        if segment == "..":
-            del segments[-1:]
-        elif segment not in ("", "."):
-            segments.append(_unescaped(segment))
-    return segments
+def segments_of(link: Link) -> list[str]:
+    path = link.path.partition(";jsessionid=")[0]
+    if "/." in path:
+        path = normpath(path)
+    segments = [segment for segment in path.split("/") if segment]
+    if segments and segments[-1] in INDEX_PAGES:
+        segments.pop()
+    return [_unescaped(segment) for segment in segments] if "%" in path else segments
 
 
 def _unescaped(text: str) -> str:
     # Bytes that aren't UTF-8 must stay distinct, and an escaped slash is not a slash.
-    return unquote(RESERVED.sub("%25", text), errors="backslashreplace") if "%" in text else text
+    return unquote(RESERVED.sub(lambda match: f"%25{match[1].upper()}", text), errors="backslashreplace")
 
 
-def spelling(parts: SplitResult, site: str, segments: list[str]) -> str:
+def spelling(link: Link, segments: list[str]) -> str:
     """One form for every spelling of a page's address. It is a name, and may not be fetchable."""
-    port = "" if parts.port in (None, 80, 443) else f":{parts.port}"
-    pairs = sorted(_unescaped(pair.replace("+", "%20")) for pair in parts.query.split("&"))
-    return f"{site}{port}/{'/'.join(segments)}?{'&'.join(pairs)}"
+    query = link.query and "&".join(sorted(_unescaped(pair.replace("+", " ")) for pair in link.query.split("&")))
+    return f"{link.site}:{link.port}/{'/'.join(segments)}?{query}"

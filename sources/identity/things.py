@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
-from urllib.parse import SplitResult, parse_qs, unquote, urlsplit
+from typing import NamedTuple
+from urllib.parse import parse_qs, unquote, urlsplit
 
-from sources.identity.links import segments_of, site_of, spelling, web_link, without_tracking
+from sources.identity.links import Link, segments_of, spelling, split, untracked
 from sources.models import Candidate
 
 Kind = Candidate.Kind
@@ -27,10 +27,9 @@ HUGGING_FACE_PAGES = re.compile(
 FRONT_PAGE = re.compile(r"(?:tree/[^/]+|blob/[^/]+/readme(?:\.\w+)?)?", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
-class Thing:
+class Thing(NamedTuple):
     name: str  # The same for every link to it.
-    kind: str = Kind.ARTICLE
+    kind: str = Kind.ARTICLE.value
     repo: str = ""
     version: str = ""
     package: tuple[str, str] | None = None
@@ -38,7 +37,7 @@ class Thing:
     anchor: str = ""  # Which part of a page, where the page may hold several things.
 
 
-def _github(path: list[str], parts: SplitResult) -> Thing | None:
+def _github(path: list[str], link: Link) -> Thing | None:
     if len(path) < 2 or GITHUB_PAGES.fullmatch(path[0].lower()) or not all(map(NAME.fullmatch, path[:2])):
         return None
     repo, rest = f"{path[0]}/{path[1].removesuffix('.git')}", path[2:]
@@ -48,22 +47,22 @@ def _github(path: list[str], parts: SplitResult) -> Thing | None:
         return Thing(f"github:{repo.lower()}@{tag}", Kind.RELEASE, repo, tag)
     # A folder of a repository is often a tool of its own.
     kind = Kind.REPOSITORY if rest[0] == "tree" else Kind.ARTICLE
-    return Thing(spelling(parts, "github.com", [repo.lower(), *rest]), kind, repo, anchor=unquote(parts.fragment))
+    return Thing(spelling(link, [repo.lower(), *rest]), kind, repo, anchor=unquote(link.fragment))
 
 
 def _package(ecosystem: str, name: str, version: str) -> Thing:
     return Thing(f"{ecosystem}:{name}@{version}", Kind.PACKAGE, version=version, package=(ecosystem, name))
 
 
-def _pypi(path: list[str], parts: SplitResult) -> Thing | None:
+def _pypi(path: list[str], link: Link) -> Thing | None:
     if len(path) not in (2, 3) or path[0] not in ("project", "p", "pypi") or not NAME.fullmatch(path[1]):
         return None
     return _package("pypi", re.sub(r"[-_.]+", "-", path[1]).lower(), "".join(path[2:]))
 
 
-def _npm(path: list[str], parts: SplitResult) -> Thing | None:
+def _npm(path: list[str], link: Link) -> Thing | None:
     match = re.fullmatch(r"package/((?:@[\w.-]+/)?[\w.-]+)(?:/v/([^/]+))?", unquote("/".join(path)), re.ASCII)
-    return _package("npm", match[1].lower(), match[2] or "") if match else None
+    return _package("npm", match[1], match[2] or "") if match else None
 
 
 def _paper(text: str) -> Thing | None:
@@ -71,20 +70,20 @@ def _paper(text: str) -> Thing | None:
     return Thing(f"arxiv:{match[1]}", Kind.PAPER, arxiv_id=match[1]) if match else None
 
 
-def _arxiv(path: list[str], parts: SplitResult) -> Thing | None:
+def _arxiv(path: list[str], link: Link) -> Thing | None:
     return _paper("/".join(path[1:]))
 
 
-def _doi(path: list[str], parts: SplitResult) -> Thing | None:
+def _doi(path: list[str], link: Link) -> Thing | None:
     doi = unquote("/".join(path)).lower()
     if not doi.startswith("10."):
         return None
     return _paper(doi.removeprefix("10.48550/arxiv.")) or Thing(f"doi:{doi}", Kind.PAPER)
 
 
-def _hugging_face(path: list[str], parts: SplitResult) -> Thing | None:
+def _hugging_face(path: list[str], link: Link) -> Thing | None:
     if path[:1] == ["papers"]:
-        return _arxiv(path, parts)
+        return _arxiv(path, link)
     if len(path) < 2 or HUGGING_FACE_PAGES.fullmatch(path[0]) or not all(map(NAME.fullmatch, path[:2])):
         return None
     if not FRONT_PAGE.fullmatch("/".join(path[2:])):
@@ -93,29 +92,29 @@ def _hugging_face(path: list[str], parts: SplitResult) -> Thing | None:
     return Thing(f"hf:{name.lower()}", Kind.MODEL, package=("hf", name))
 
 
-def _youtube(path: list[str], parts: SplitResult) -> Thing | None:
+def _youtube(path: list[str], link: Link) -> Thing | None:
     match path:
         case ["watch"]:
-            video = parse_qs(parts.query).get("v", [""])[0]
+            video = parse_qs(link.query).get("v", [""])[0]
         case ["shorts" | "embed" | "live" | "v", video]:
             pass
-        case [video] if site_of(parts) == "youtu.be":
+        case [video] if link.site == "youtu.be":
             pass
         case _:
             return None
     return Thing(f"youtube:{video}", Kind.VIDEO) if video else None
 
 
-def _tweet(path: list[str], parts: SplitResult) -> Thing | None:
+def _tweet(path: list[str], link: Link) -> Thing | None:
     return Thing(f"x:{path[2]}") if len(path) > 2 and path[1] == "status" else None
 
 
-def _reddit(path: list[str], parts: SplitResult) -> Thing | None:
+def _reddit(path: list[str], link: Link) -> Thing | None:
     # A sixth segment names one comment.
     return Thing(f"reddit:{path[3]}") if len(path) in (4, 5) and path[2] == "comments" else None
 
 
-Reader = Callable[[list[str], SplitResult], Thing | None]
+Reader = Callable[[list[str], Link], Thing | None]
 SITES: dict[str, Reader] = {
     "github.com": _github,
     "huggingface.co": _hugging_face,
@@ -143,13 +142,12 @@ def _registry(site: str) -> Reader | None:
 
 
 def thing_at(url: str) -> Thing:
-    if not (link := web_link(url)):
+    if not (given := split(url.strip())):
         return Thing(url)
-    parts = urlsplit(without_tracking(link))
-    site, path = site_of(parts), segments_of(parts)
-    reader = SITES.get(site) or _registry(site)
-    known = reader(path, parts) if reader else None
-    return known or Thing(spelling(parts, site, path), anchor=unquote(parts.fragment))
+    link = untracked(given)
+    path, reader = segments_of(link), SITES.get(link.site) or _registry(link.site)
+    known = reader(path, link) if reader else None
+    return known or Thing(spelling(link, path), anchor=link.fragment and unquote(link.fragment))
 
 
 def repository_of(url: str) -> str | None:

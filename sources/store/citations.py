@@ -1,7 +1,7 @@
 """A poll's items, made fit to store. Nothing here touches the database."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from radar_site.core.text import one_line, printable
 from sources.feeds.plain import LONGEST_SUMMARY, shortened
-from sources.identity import Thing, digest, thing_at, web_link, without_tracking
+from sources.identity import Thing, as_given, digest, thing_at, without_tracking
 from sources.models import Source
 from sources.values import Item
 
@@ -47,11 +47,13 @@ def _storable(value: Any) -> Any:
 
 
 def _cleaned(item: Item) -> Item | None:
-    if not (url := web_link(item.url)):
+    if not (url := as_given(item.url)):
         return None
-    title = one_line(item.title) or without_tracking(item.original_url or url)
-    summary = shortened(printable(item.summary), LONGEST_SUMMARY)
-    return replace(item, url=url, title=shortened(title, LONGEST_TITLE), summary=summary, facts=_storable(item.facts))
+    item.url = url
+    item.title = shortened(one_line(item.title) or without_tracking(item.original_url or url), LONGEST_TITLE)
+    item.summary = shortened(item.summary if item.summary.isprintable() else printable(item.summary), LONGEST_SUMMARY)
+    item.facts = item.facts and _storable(item.facts)
+    return item
 
 
 def cite(source: Source | None, items: list[Item]) -> list[Citation]:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from sources.identity import candidate_key, digest
 from sources.models import Sighting
+from sources.store.bulk import among
 from sources.store.citations import Citation, title_key
 
 # Some feeds put a new token in their links at every poll.
 MOST_SPELLINGS = 10
-KEYS_A_QUERY = 5_000
 
 
 class Seen(NamedTuple):
@@ -34,12 +34,10 @@ class Ledger:
         self._by_url: dict[tuple[int | None, str], dict[str, Seen]] = defaultdict(dict)
         self._by_guid: dict[tuple[int | None, str, str], Seen | None] = {}
         self._spellings = Counter[tuple[int | None, str]]()
-        keys = sorted(link_keys)
-        for start in range(0, len(keys), KEYS_A_QUERY):
-            rows = Sighting.objects.filter(link_key__in=keys[start : start + KEYS_A_QUERY]).order_by("pk")
-            columns = ("candidate__key", "source", "link_key", "anchor", "url", "title", "guid_digest")
-            for key, source_id, link_key, anchor, url, title, guid in rows.values_list(*columns):
-                self._note(Seen(key, source_id, link_key, anchor, url, title_key(title), guid))
+        columns = ("candidate__key", "source", "link_key", "anchor", "url", "title", "guid_digest")
+        rows = among(Sighting.objects.order_by("pk").values_list(*columns), "link_key", link_keys)
+        for key, source_id, link_key, anchor, url, title, guid in rows:
+            self._note(Seen(key, source_id, link_key, anchor, url, title_key(title), guid))
 
     def _note(self, seen: Seen) -> None:
         self._by_title.setdefault((seen.link_key, seen.title_key, seen.anchor), seen.key)

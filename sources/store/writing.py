@@ -13,10 +13,12 @@ from sources.feeds.plain import shortened
 from sources.identity import without_tracking
 from sources.kinds.html import as_markdown
 from sources.models import Candidate, Sighting
+from sources.store.bulk import Row, among, insert
 from sources.store.citations import Citation, cite
 from sources.store.matching import Ledger
 from sources.values import Item
 
+NEW, ARCHIVED = Candidate.State.NEW.value, Candidate.State.ARCHIVED.value
 LONGEST_BODY = 100_000
 # Shorter content is a teaser. Leaving the body empty has the article fetched if it is shortlisted.
 SHORTEST_ARTICLE = 1_500
@@ -55,48 +57,46 @@ def _body(item: Item, kind: str) -> str:
     return printable(body[:LONGEST_BODY])
 
 
-def _candidate(key: str, citation: Citation) -> Candidate:
+def _candidate(key: str, citation: Citation) -> Row:
     item, kind = citation.item, _kind(citation, citation.thing.kind)
-    return Candidate(
-        key=key,
-        kind=kind,
-        url=without_tracking(item.original_url or item.url),
-        title=item.title,
-        summary=shortened(item.summary, ARCHIVED_SUMMARY) if citation.too_old else item.summary,
-        body="" if citation.too_old else _body(item, kind),
-        facts=_facts(citation),
-        published_at=citation.published,
-        state=Candidate.State.ARCHIVED if citation.too_old else Candidate.State.NEW,
-        reason=citation.too_old,
-    )
+    return {
+        "key": key,
+        "kind": kind,
+        "url": without_tracking(item.original_url or item.url).replace(" ", "%20"),
+        "title": item.title,
+        "summary": shortened(item.summary, ARCHIVED_SUMMARY) if citation.too_old else item.summary,
+        "body": "" if citation.too_old else _body(item, kind),
+        "facts": _facts(citation),
+        "published_at": citation.published,
+        "state": ARCHIVED if citation.too_old else NEW,
+        "reason": citation.too_old,
+    }
 
 
-def _enrich(candidate: Candidate, citation: Citation, is_new_sighting: bool) -> dict[str, Any]:
+def _enrich(candidate: Row, citation: Citation, is_new_sighting: bool) -> Row:
     """What this citation adds to a known candidate, as changed fields."""
-    item, changes = citation.item, dict[str, Any]()
+    item = citation.item
+    changes: Row = {"facts": candidate["facts"] | _facts(citation), "kind": _kind(citation, candidate["kind"])}
     # An old tool is news on the day that someone else points at it. What triage has seen never comes back.
-    if is_new_sighting and citation.is_recent and candidate.state == Candidate.State.ARCHIVED:
-        changes = {"state": Candidate.State.NEW, "reason": "", "first_seen_at": timezone.now()}
-        changes["published_at"] = citation.published
-    changes["facts"] = candidate.facts | _facts(citation)
-    changes["kind"] = _kind(citation, candidate.kind)
+    if is_new_sighting and citation.is_recent and candidate["state"] == ARCHIVED:
+        changes |= {"state": NEW, "reason": "", "published_at": citation.published}
     if is_new_sighting and not citation.too_old:
-        if candidate.state in (Candidate.State.NEW, Candidate.State.ARCHIVED) or not candidate.summary:
-            changes["summary"] = max(candidate.summary, item.summary, key=len)
-        changes["body"] = candidate.body or _body(item, changes["kind"])
-    return {name: value for name, value in changes.items() if getattr(candidate, name) != value}
+        if candidate["state"] in (NEW, ARCHIVED) or not candidate["summary"]:
+            changes["summary"] = max(candidate["summary"], item.summary, key=len)
+        changes["body"] = candidate["body"] or _body(item, changes["kind"])
+    return {name: value for name, value in changes.items() if candidate[name] != value}
 
 
-def _sighting(candidate: Candidate, citation: Citation) -> Sighting:
-    return Sighting(
-        candidate_id=candidate.pk,
-        source_id=citation.source_id,
-        url=citation.item.url,
-        title=citation.item.title,
-        link_key=citation.link_key,
-        anchor=printable(citation.thing.anchor),
-        guid_digest=citation.guid_digest,
-    )
+def _sighting(candidate_id: int, citation: Citation) -> Row:
+    return {
+        "candidate": candidate_id,
+        "source": citation.source_id,
+        "url": citation.item.url,
+        "title": citation.item.title,
+        "link_key": citation.link_key,
+        "anchor": citation.thing.anchor and printable(citation.thing.anchor),
+        "guid_digest": citation.guid_digest,
+    }
 
 
 @transaction.atomic
@@ -108,22 +108,22 @@ def store(citations: list[Citation]) -> Stored:
     ledger = Ledger({citation.link_key for citation in citations})
     entered = [(citation, *ledger.enter(citation)) for citation in citations]
     telling = [(citation, key, is_new) for citation, key, is_new in entered if is_new or citation.item.facts]
-    known = Candidate.objects.in_bulk({key for _, key, _ in telling}, field_name="key")
+    known = {row["key"]: row for row in among(Candidate.objects.values(), "key", {key for _, key, _ in telling})}
 
-    created: list[Candidate] = []
-    revived = 0
+    created, revived, now = list[Row](), 0, timezone.now()
     for citation, key, is_new in telling:
         if (candidate := known.get(key)) is None:
             created.append(known.setdefault(key, _candidate(key, citation)))
         elif changes := _enrich(candidate, citation, is_new):
-            for name, value in changes.items():
-                setattr(candidate, name, value)
-            if candidate.pk:
-                candidate.save(update_fields=changes)
+            candidate |= changes
+            if "id" in candidate:
                 revived += "state" in changes
-    Candidate.objects.bulk_create(created)
-    Sighting.objects.bulk_create(_sighting(known[key], citation) for citation, key, is_new in telling if is_new)
-    archived = sum(candidate.state == Candidate.State.ARCHIVED for candidate in created)
+                seen = {"first_seen_at": now} if "state" in changes else {}
+                Candidate.objects.filter(pk=candidate["id"]).update(**changes, **seen)
+    for candidate, pk in zip(created, insert(Candidate, created), strict=True):
+        candidate["id"] = pk
+    insert(Sighting, [_sighting(known[key]["id"], citation) for citation, key, is_new in telling if is_new])
+    archived = sum(candidate["state"] == ARCHIVED for candidate in created)
     return Stored([key for _, key, _ in entered], len(created) + revived, archived)
 
 

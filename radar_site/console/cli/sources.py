@@ -1,3 +1,4 @@
+import gc
 import re
 from pathlib import Path
 
@@ -16,6 +17,9 @@ def scan(everything: bool, tier: str | None) -> None:
     """Poll the sources that are due, and do nothing more."""
     from sources import scanning  # Listing sources starts without the HTTP client.
 
+    # A scan makes millions of short-lived objects and few cycles. Looking for those took a tenth of its time.
+    gc.freeze()
+    gc.set_threshold(50_000)
     report = scanning.scan(everything=everything, tier=tier)
     for source, error in report.problems:
         click.echo(one_line(f"{source}: {error}"), err=True)
@@ -30,10 +34,22 @@ def sources() -> None:
 def _import(path: Path) -> None:
     with click.open_file(str(path), "rb") as file:
         # One byte past the limit is enough to refuse a file.
-        imported = opml.import_opml(file.read(opml.MOST_BYTES + 1))
+        imported = opml.import_file(file.read(opml.MOST_BYTES + 1))
     for note in imported.notes:
         click.echo(note, err=True)
     click.echo(imported)
+
+
+def _follow(url: str) -> None:
+    from sources.discovery import discover
+
+    found = discover(url)
+    source = adding.stored(found.source)
+    if found.note:
+        click.echo(one_line(found.note), err=True)
+    click.echo(one_line(f"Following {source} ({source.kind}): {adding.public_address(source)}"))
+    for item in found.items[:3]:
+        click.echo(f"  {one_line(item.title)}")
 
 
 @sources.command()
@@ -47,8 +63,7 @@ def add(targets: tuple[str, ...]) -> None:
         elif not is_url and re.search(r"^[./~]|\.opml$|^[^/]*\.xml$", target, re.IGNORECASE):
             raise RadarError(f"There is no file called {one_line(target)}.")
         else:
-            source = adding.add_url(target)
-            click.echo(one_line(f"Following {source} ({source.kind}): {adding.public_address(source)}"))
+            _follow(target)
 
 
 def _health(source: Source) -> str:
@@ -71,4 +86,4 @@ def list_() -> None:
 @sources.command()
 def export() -> None:
     """Print the sources as OPML."""
-    click.echo(opml.export_opml(), nl=False)
+    click.echo(opml.export(Source.objects.defer("cursor")), nl=False)

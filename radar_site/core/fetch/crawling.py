@@ -5,6 +5,7 @@ caller's thread, so they may use its database connection and parse one reply at 
 """
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -22,6 +23,7 @@ from radar_site.core.fetch.reply import Reply
 from radar_site.core.fetch.target import Target, parse
 
 MOST_LANES = 64
+WATCH_SECONDS = 0.1  # Between looks at the kill switch's mirror. Its file is looked at before every request.
 IN_MEMORY = limits.MB // 2  # A longer body waits on disk, so that many large replies at once don't add up.
 
 
@@ -56,6 +58,7 @@ class Crawl:
         self._answers: SimpleQueue[tuple[Lane, Reply | Exception, IO[bytes]]] = SimpleQueue()
         self._turns: dict[str, threading.Lock] = {}
         self._closed = threading.Event()
+        self._next_watch = 0.0
 
     def __len__(self) -> int:
         return len(self._lanes)
@@ -74,7 +77,7 @@ class Crawl:
         try:
             lane, answer, spool = self._answers.get(timeout=seconds)
         except Empty:
-            killswitch.check()
+            self._watch()
             return
         with spool:
             if isinstance(answer, Exception):
@@ -95,8 +98,13 @@ class Crawl:
         except StopIteration:
             self._lanes.pop(lane).put(None)
         else:
-            killswitch.check()
+            self._watch()
             self._lanes[lane].put(ask)
+
+    def _watch(self) -> None:
+        if time.monotonic() >= self._next_watch:
+            killswitch.check()
+            self._next_watch = time.monotonic() + WATCH_SECONDS
 
     def _check(self) -> None:
         # Threads have no database connection. The caller's thread watches the switch's mirror, and closes the crawl.

@@ -1,0 +1,48 @@
+"""Many rows at a time. Building models and compiling `bulk_create` took longer than all the rest of a scan."""
+
+import json
+from collections.abc import Callable, Collection, Iterator
+from itertools import chain
+from typing import Any
+
+from django.db import connection, models
+
+Row = dict[str, Any]
+
+MOST_PARAMETERS = 30_000  # SQLite takes 32,766 in a statement.
+
+
+def among(rows: models.QuerySet, field: str, values: Collection[str]) -> Iterator[Any]:
+    """The rows whose `field` is one of `values`, however many those are."""
+    listed = list(values)
+    for start in range(0, len(listed), MOST_PARAMETERS):
+        yield from rows.filter(**{f"{field}__in": listed[start : start + MOST_PARAMETERS]})
+
+
+def _adapter(field: models.Field) -> Callable[[Any], Any] | None:
+    if isinstance(field, models.JSONField):
+        return lambda value: json.dumps(value) if value else "{}"
+    return connection.ops.adapt_datetimefield_value if isinstance(field, models.DateTimeField) else None
+
+
+def insert(model: type[models.Model], rows: list[Row]) -> list[int]:
+    """Gives their ids. Every row names the same fields, and the others take their defaults."""
+    if not rows:
+        return []
+    fields, columns = [field for field in model._meta.concrete_fields if not field.primary_key], []
+    for field in fields:
+        if field.name not in rows[0]:
+            columns.append([field.get_db_prep_save(field.get_default(), connection)] * len(rows))
+        else:
+            column, adapt = [row[field.name] for row in rows], _adapter(field)
+            columns.append(list(map(adapt, column)) if adapt else column)
+    values, size = list(zip(*columns, strict=True)), MOST_PARAMETERS // len(fields)
+    names = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
+    start_of_sql, marks = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ", f"({','.join(['%s'] * len(fields))})"
+    ids: list[int] = []
+    with connection.cursor() as cursor:
+        for start in range(0, len(values), size):
+            batch = values[start : start + size]
+            cursor.execute(f"{start_of_sql}{','.join([marks] * len(batch))} RETURNING id", list(chain(*batch)))
+            ids += sorted(row[0] for row in cursor.fetchall())  # They rise with the rows, but come in any order.
+    return ids
