@@ -1,0 +1,145 @@
+"""A home that has been in use for two years, written straight into the database."""
+
+import random
+from datetime import timedelta
+from decimal import Decimal
+from itertools import accumulate
+
+from django.db import transaction
+from django.utils import timezone
+
+from digests.models import Delivery, Digest, Entry, Subscriber
+from radar_site.core.models import Event, Preferences, Run, Spend, Step
+from sandbox.models import SandboxRun
+from sources.models import Candidate, Sighting, Source
+from stories.models import Assessment, Decision, Gap, Story, Tool
+
+CANDIDATES, STORIES, DAYS = 200_000, 20_000, 730
+WAITING, APPROVED = 500, 15
+SOURCES, TOOLS, SUBSCRIBERS = 300, 200, 10_000
+BATCH = 5_000
+
+chance = random.Random(1)
+# As in real text, a few words are everywhere and most are rare.
+WORDS = ["model", "agent", "server", *("".join(chance.choices("aeioubdgklmnprstv", k=7)) for _ in range(20_000))]
+WEIGHTS = list(accumulate(1 / (rank + 10) for rank in range(len(WORDS))))
+MARKS = dict.fromkeys(("fit", "integration", "ease", "novelty", "maturity"), 4)
+NOW = timezone.now()
+
+
+def words(count: int) -> str:
+    return " ".join(chance.choices(WORDS, cum_weights=WEIGHTS, k=count))
+
+
+def _candidates(ids: range) -> None:
+    texts = [words(40) for _ in range(500)]
+    rows = [
+        Candidate(
+            pk=pk,
+            key=str(pk),
+            url=f"https://news{pk % SOURCES}.example/{pk}",
+            title=words(9),
+            summary=chance.choice(texts),
+            published_at=(seen := NOW - timedelta(days=DAYS * (1 - pk / CANDIDATES))),
+            first_seen_at=seen,
+            state="dropped" if pk % (CANDIDATES // STORIES) else "kept",
+            score=chance.random(),
+            event=pk,
+            reason="Scored low on both stack fit and integration value.",
+        )
+        for pk in ids
+    ]
+    Candidate.objects.bulk_create(rows)
+    Sighting.objects.bulk_create(
+        Sighting(candidate=c, source_id=c.pk % SOURCES + 1, url=c.url, title=c.title, seen_at=c.first_seen_at)
+        for c in rows
+    )
+    Assessment.objects.bulk_create(
+        Assessment(candidate=c, outcome="low", criteria=MARKS, created_at=c.first_seen_at)
+        for c in rows
+        if c.first_seen_at > NOW - timedelta(days=14)
+    )
+    Story.objects.bulk_create(_story(candidate) for candidate in rows if candidate.state == "kept")
+
+
+def _story(candidate: Candidate) -> Story:
+    pk, score = candidate.pk // (CANDIDATES // STORIES), chance.randint(20, 55)
+    recent = "approved" if pk > STORIES - APPROVED else "in_review"
+    return Story(
+        pk=pk,
+        candidate=candidate,
+        status=recent if pk > STORIES - APPROVED - WAITING else chance.choice(["published", "killed", "stale"]),
+        created_at=candidate.first_seen_at,
+        url=candidate.url,
+        title=candidate.title,
+        summary=words(70),
+        stack_note=words(15),
+        score=score,
+        criteria=MARKS,
+        is_pick=score > 35,
+        matched_tool_id=pk % TOOLS + 1,
+        trial_id=pk // 10 if pk % 10 == 0 else None,
+    )
+
+
+def _runs() -> None:
+    """A cycle every day, and for the last three months a scan every 20 minutes."""
+    cycles = [(NOW - timedelta(days=n), "cycle") for n in range(DAYS)]
+    scans = [(NOW - timedelta(minutes=20 * n), "scan") for n in range(90 * 72)]
+    runs = Run.objects.bulk_create(
+        Run(kind=kind, status="done", started_at=at, finished_at=at + timedelta(seconds=50))
+        for at, kind in sorted(cycles + scans)
+    )
+    names = {"cycle": ("scan", "triage", "sandbox", "write", "digest"), "scan": ("scan", "triage")}
+    steps = Step.objects.bulk_create(
+        Step(run=run, name=name, status="done", started_at=run.started_at, finished_at=run.finished_at)
+        for run in runs
+        for name in names[run.kind]
+    )
+    Event.objects.bulk_create(Event(step=s, message=words(12), created_at=s.started_at) for s in steps for _ in "ab")
+    Spend.objects.bulk_create(
+        Spend(step=step, role=role, model="m", day=step.started_at.date(), usd=Decimal("0.003"))
+        for step in steps
+        if step.name == "write"
+        for role in Spend.Role.values * 4
+    )
+
+
+def _digests() -> None:
+    days = [NOW - timedelta(days=n) for n in range(DAYS, 0, -1)]
+    digests = Digest.objects.bulk_create(
+        Digest(status="published", date=at.date(), slug=str(at.date()), published_at=at) for at in days
+    )
+    Entry.objects.bulk_create(
+        Entry(digest=digests[s.pk * DAYS // STORIES], story=s, section="launches", slug=s.pk, title=s.title, url=s.url)
+        for s in Story.objects.filter(status="published")
+    )
+    readers = Subscriber.objects.bulk_create(
+        Subscriber(key=str(n), email=f"reader{n}@example.org") for n in range(SUBSCRIBERS)
+    )
+    for digest in digests[-3:]:
+        Delivery.objects.bulk_create(Delivery(digest=digest, subscriber=reader, status="sent") for reader in readers)
+
+
+@transaction.atomic
+def fill() -> None:
+    Preferences.objects.update(onboarded_at=NOW)
+    Source.objects.bulk_create(
+        Source(pk=n + 1, name=words(2), target=f"https://news{n}.example/feed", failures=not n % 50)
+        for n in range(SOURCES)
+    )
+    Tool.objects.bulk_create(Tool(pk=n + 1, name=f"tool{n}", version="1.0") for n in range(TOOLS))
+    Gap.objects.bulk_create(Gap(name=f"gap {n}") for n in range(10))
+    SandboxRun.objects.bulk_create(
+        SandboxRun(pk=n + 1, ecosystem="pypi", name=f"p{n}", verdict="worked", install_cmd="uvx p", output=words(300))
+        for n in range(STORIES // 10)
+    )
+    for start in range(1, CANDIDATES + 1, BATCH):
+        _candidates(range(start, start + BATCH))
+    Decision.objects.bulk_create(
+        Decision(story_id=pk, action="kill" if status == "killed" else "approve", actor="a", revision=2, created_at=at)
+        for pk, status, at in Story.objects.values_list("pk", "status", "created_at")
+        if status in ("killed", "published")
+    )
+    _runs()
+    _digests()

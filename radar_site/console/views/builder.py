@@ -1,0 +1,104 @@
+"""The next digest: arrange it, see both editions, and publish it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+
+from digests import composing, editions, mail, publishing
+from digests.models import Digest, Entry, Publication, Section
+from radar_site.console import checkups
+from radar_site.console.forms.digest import OpeningForm
+from radar_site.console.views.acting import action, actor
+from radar_site.core.errors import RadarError
+from stories.models import Story
+
+
+def _draft() -> dict[str, Any]:
+    draft = composing.current_draft()
+    composing.refresh(draft)
+    return {
+        "draft": draft,
+        "public": editions.public(draft),
+        "recipients": mail.recipient_count(),
+        "obstacle": mail.obstacle(),
+        "publication": Publication.load(),
+    }
+
+
+def _order(draft: Digest) -> list[tuple[str, list[Entry]]]:
+    entries = list(draft.entries.only("title", "section", "removed", "digest"))
+    kept = [(label, [e for e in entries if e.section == key and not e.removed]) for key, label in Section.choices]
+    return [(label, group) for label, group in [*kept, ("Left out", [e for e in entries if e.removed])] if group]
+
+
+def builder(request: HttpRequest) -> HttpResponse:
+    posted = OpeningForm(request.POST if request.method == "POST" else None)
+    if posted.is_valid():
+        try:
+            publishing.edit_draft(composing.current_draft(), **posted.cleaned_data)
+            messages.success(request, "Saved.")
+            return redirect("console:builder")
+        except RadarError as error:
+            posted.add_error(None, str(error))
+    context = _draft()
+    draft, public = context["draft"], context["public"]
+    # Only words that readers would get: Claude's may name a story that is not approved, and saving would adopt them.
+    posted.initial = {
+        "headline": public.headline if public.has_own_headline else "",
+        "opening": public.opening,
+        "share_stack_notes": draft.share_stack_notes,
+    }
+    context |= {
+        "form": posted,
+        "test": checkups.latest(checkups.COPY),
+        "editors": editions.editors(draft),
+        "order": _order(draft),
+        "sections": [(key, Section(key).label) for key in composing.PUBLIC_SECTIONS],
+        "has_mentions": Story.objects.queue().filter(is_pick=False, breaking=False).exists(),
+    }
+    return render(request, "console/digest/builder.html", context)
+
+
+@action("console:builder")
+def arrange(request: HttpRequest, pk: int) -> str:
+    entry = get_object_or_404(Entry, pk=pk)
+    match request.POST.get("action"):
+        case "up" | "down" as way:
+            publishing.move_entry(entry, -1 if way == "up" else 1)
+            return ""
+        case "remove":
+            publishing.remove_entry(entry)
+            return f"“{entry}” is left out. It stays approved for the next digest."
+        case "restore":
+            publishing.restore_entry(entry)
+            return ""
+    publishing.place_entry(entry, request.POST.get("action", ""))
+    return ""
+
+
+@action("console:builder")
+def approve_mentions(request: HttpRequest) -> str:
+    if not (count := publishing.approve_mentions(actor(request))):
+        raise RadarError("No more mentions fit this digest. You can still approve one from the queue.")
+    return f"Approved {count} mention{pluralize(count)}."
+
+
+def publish(request: HttpRequest, pk: int) -> HttpResponse:
+    digest = get_object_or_404(Digest, pk=pk)
+    if digest.status != Digest.Status.DRAFT:
+        messages.warning(request, "This digest has already been published.")
+        return redirect("console:digest", pk)
+    if request.method == "POST":
+        try:
+            publishing.publish(
+                digest, actor(request), seen=request.POST.get("seen", ""), send_mail="mail" in request.POST
+            )
+        except RadarError as error:
+            messages.error(request, str(error))
+            return redirect(request.path)
+        messages.success(request, "Published.")
+        return redirect("console:digest", pk)
+    return render(request, "console/digest/publish.html", _draft())

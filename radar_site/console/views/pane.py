@@ -1,0 +1,77 @@
+"""Everything that the queue shows of one story."""
+
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpRequest
+from django.utils import timezone
+
+from radar_site.core.claude import gateway
+from stories import adoption, decisions, trials
+from stories.models import Assignment, Check, Decision, Rubric, Story
+from stories.triage import events, rubric
+
+MOST_CITATIONS = 30
+MOST_MERGE_CHOICES = 60
+
+
+def load(pk: int | None) -> Story | None:
+    related = ("candidate", "trial", "matched_tool", "matched_gap", "equivalent")
+    return Story.objects.select_related(*related).defer("candidate__body").filter(pk=pk).first() if pk else None
+
+
+def _unfinished(story: Story, assignment: Assignment | None) -> dict[str, bool]:
+    """What the workers are still doing for it."""
+    return {
+        "trial": trials.is_pending(story),
+        "writing": assignment is not None and assignment.state == Assignment.State.OPEN,
+        "checks": story.written_by == Story.Author.EDITOR and story.verification == Story.Verification.PENDING,
+        "reading": story.status == Story.Status.SHORTLISTED and story.is_promoted,
+    }
+
+
+def state(story: Story, unfinished: dict[str, bool] | None = None) -> str:
+    """Changes when the pane would."""
+    unfinished = unfinished or _unfinished(story, story.assignments.last())
+    return ".".join([str(story.revision), *(name for name, waiting in unfinished.items() if waiting)])
+
+
+def _allowed(story: Story, asleep: bool) -> dict[str, bool]:
+    allowed = {action.value: story.status in move.origins for action, move in decisions.MOVES.items()}
+    allowed[Decision.Action.UPGRADE] &= story.breaking
+    allowed[Decision.Action.ADOPT] &= not story.breaking and not story.adopted_at
+    allowed[Decision.Action.RESTORE] &= asleep or story.status not in Story.UNDECIDED
+    allowed[Decision.Action.SNOOZE] &= not asleep
+    return allowed
+
+
+def context(request: HttpRequest, story: Story) -> dict[str, Any]:
+    weights, assignment = Rubric.load(), story.assignments.last()
+    unfinished = _unfinished(story, assignment)
+    asleep = story.snoozed_until is not None and story.snoozed_until > timezone.now()
+    citations = sorted(
+        events.citations([story])[story.pk][:MOST_CITATIONS],
+        key=lambda sighting: (sighting.candidate_id != story.candidate_id, sighting.candidate_id),
+    )
+    allowed, checks = _allowed(story, asleep), list(story.checks.all())
+    others = Story.objects.queue().filter(breaking=False).exclude(pk=story.pk).values_list("pk", "title")
+    return {
+        "story": story,
+        "can": allowed,
+        "asleep": asleep,
+        "gap": adoption.gap_to_close(story) if allowed["adopt"] else None,
+        "editing": allowed["edit"] and "edit" in request.GET,
+        "merging": others[:MOST_MERGE_CHOICES] if "merge" in request.GET else None,
+        "has_key": gateway.has_key(),
+        "unfinished": unfinished,
+        "waiting_on": state(story, unfinished) if any(unfinished.values()) else "",
+        "assignment": assignment,
+        "marks": rubric.breakdown(story, weights),
+        "best_total": weights.best_total,
+        "minutes": trials.minutes_to_adopt(story),
+        "claims": list(story.claims.all()),
+        "checks": checks,
+        "passed": list(dict.fromkeys(check.name for check in checks if check.outcome == Check.Outcome.PASSED)),
+        "reports": [(report, list(seen)) for report, seen in groupby(citations, lambda each: each.candidate)],
+        "history": story.decisions.order_by("-id")[:5],
+    }

@@ -1,0 +1,52 @@
+"""The run log and the record of spending. Both can be read here, and never changed."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import reverse
+
+from radar_site.core.models import Event, Run, Spend
+
+admin.site.site_header = admin.site.site_title = "Radar"
+admin.site.index_title = "All records"
+
+
+class Record(admin.ModelAdmin):
+    ordering = ["-id"]
+    list_per_page = 30
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        # Deleting a day's spending would lift its cap.
+        return False
+
+
+@admin.register(Run)
+class RunAdmin(Record):
+    list_display = ["__str__", "kind", "status", "started_at", "finished_at"]
+    list_filter = ["kind", "status"]
+
+    def view_on_site(self, run: Run) -> str:
+        return reverse("console:run", args=[run.pk])
+
+
+@admin.register(Event)
+class EventAdmin(Record):
+    list_display = ["message", "level", "step", "created_at"]
+    list_filter = ["level"]
+    list_select_related = ["step"]
+    search_fields = ["message"]
+
+
+@admin.register(Spend)
+class SpendAdmin(Record):
+    list_display = ["created_at", "role", "model", "state", "usd", "input_tokens", "output_tokens"]
+    list_filter = ["role", "state"]

@@ -1,0 +1,111 @@
+// The queue's own keys, its focus, and text that was typed but not yet saved.
+import { find, on, press } from "./page.js";
+
+const DECISIONS = new Set(["a", "i", "d", "s"]);
+const links = () => [...document.querySelectorAll("#rows .item a")];
+const boxes = () => [...document.querySelectorAll("#rows .item input")];
+const current = () => find("#rows [aria-current]");
+
+// While a request is out, the pane is about to change. Keys wait for the story they were meant for.
+let out = null;
+let waiting = [];
+let scrolled = 0;
+
+function move(by) {
+  const all = links();
+  const next = all[all.indexOf(current()) + by];
+  (next ?? find(`#rows [rel=${by > 0 ? "next" : "prev"}]`))?.click();
+}
+
+function countSelected() {
+  const count = find("#selected");
+  if (count) count.textContent = `${boxes().filter((box) => box.checked).length} selected`;
+}
+
+function selectAll(checked = boxes().some((box) => !box.checked)) {
+  for (const box of boxes()) box.checked = checked;
+  countSelected();
+}
+
+on("radar:key", (event) => {
+  const { key, repeat } = event.detail;
+  if (!find(".queue")) return;
+  const forSelected = find("#rows :checked") && find(`[data-bulk-key="${CSS.escape(key)}"]`);
+  if (out && key.length === 1) {
+    // A second decision would fall on a story that has not been shown.
+    if (!repeat && !(out.deciding && DECISIONS.has(key))) waiting.push(key);
+  } else if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
+  else if (key === "Escape") selectAll(false);
+  else if (repeat && key.length === 1) return;
+  else if (key === "x") current()?.parentElement.querySelector("input").click();
+  else if (key === "X") selectAll();
+  else if (forSelected) forSelected.click();
+  else return;
+  event.preventDefault();
+});
+
+on("change", countSelected);
+on("click", ({ target }) => target.closest("[data-select-all]") && selectAll());
+
+on("htmx:beforeRequest", ({ detail }) => {
+  scrolled = find("#rows")?.scrollTop ?? 0;
+  if (!["page", "pane"].includes(detail.target.id) || detail.elt.matches("[data-live]")) return;
+  const request = { deciding: detail.requestConfig.verb === "post" };
+  out = request;
+  detail.xhr.addEventListener("loadend", () => {
+    if (out !== request) return;
+    const keys = find("#trouble > :not([hidden]), #messages .error") ? [] : waiting;
+    [out, waiting] = [null, []];
+    for (const key of keys) press(key);
+  });
+});
+
+// The list's own forms were drawn while another story was in the pane.
+on("htmx:configRequest", ({ detail }) => {
+  if (detail.elt.matches(".ranking form") && location.search) detail.path = detail.path.split("?")[0] + location.search;
+});
+
+// Drafts
+
+const draftKey = (form) => `draft:${form.dataset.draft}`;
+const typedIn = (form) => [...form.querySelectorAll("textarea, [type=text]")];
+
+on("input", ({ target: { form } }) => {
+  if (form?.dataset.draft) sessionStorage.setItem(draftKey(form), JSON.stringify(typedIn(form).map(({ value }) => value)));
+});
+
+on("click", ({ target }) => {
+  if (target.closest("[data-discard]")) sessionStorage.removeItem(draftKey(target.closest("form")));
+});
+
+on("htmx:beforeSwap", ({ detail }) => {
+  const form = detail.requestConfig.elt;
+  const saved = form.dataset.draft && !detail.serverResponse.includes("data-draft");
+  if (saved) sessionStorage.removeItem(draftKey(form));
+});
+
+function restoreDraft(form) {
+  const draft = JSON.parse(sessionStorage.getItem(draftKey(form)));
+  if (!draft) return;
+  typedIn(form).forEach((field, index) => (field.value = draft[index]));
+  form.querySelector("textarea").dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+// Arriving
+
+function arrive() {
+  const shown = find("#pane")?.dataset.story;
+  for (const link of links()) link.ariaCurrent = link.dataset.story === shown ? "true" : null;
+  current()?.focus({ preventScroll: true });
+  current()?.parentElement.scrollIntoView({ block: "nearest" });
+  const editor = find("[data-draft]");
+  if (editor) restoreDraft(editor);
+  find("#pane [aria-invalid=true], #pane [autofocus]")?.focus();
+}
+
+on("htmx:afterSettle", ({ target }) => {
+  if (target.id === "page") find("#rows")?.scrollTo(0, scrolled);
+  if (["page", "pane"].includes(target.id)) arrive();
+});
+
+arrive();

@@ -1,0 +1,82 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from radar_site.core.models import Preferences
+from stories.models import Assessment, Rubric, Story
+from tests.console import world
+from tests.factories import make_story
+
+ADMIN = ["/admin/", "/admin/stories/story/", "/admin/sources/source/", "/admin/sources/source/add/"]
+CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
+
+
+def serious(page, options=None):
+    found = Axe().run(page, options={"resultTypes": ["violations"], **(options or {})}).response["violations"]
+    return [
+        (each["id"], node["html"][:120])
+        for each in found
+        if each["impact"] in ("serious", "critical")
+        for node in each["nodes"]
+    ]
+
+
+def faults(page):
+    """Only colours differ in the dark, and only widths on a phone."""
+    page.set_viewport_size({"width": 1280, "height": 900})
+    page.emulate_media(color_scheme="light")
+    found = serious(page)
+    page.emulate_media(color_scheme="dark")
+    found += serious(page, CONTRAST)
+    page.set_viewport_size({"width": 360, "height": 740})
+    if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+        found.append("wider than a phone")
+    return found
+
+
+def faults_of(page, urls):
+    found = {}
+    for url in urls:
+        assert page.goto(url).ok, url
+        found[url] = faults(page)
+    return {url: each for url, each in found.items() if each}
+
+
+def test_axe_finds_nothing_serious_on_any_console_page(page):
+    world.fill()
+    Preferences.objects.update(public_run_totals=True)
+    assert faults_of(page, [*(world.pages() | world.pages_of_rows()).values(), "/console/totals/"]) == {}
+
+
+def test_axe_finds_nothing_serious_in_the_admin(page):
+    world.fill()
+    assert faults_of(page, [*ADMIN, f"/admin/stories/story/{Story.objects.last().pk}/change/"]) == {}
+
+
+def test_axe_finds_nothing_serious_in_empty_pages_messages_or_help(page):
+    assert faults_of(page, ["/console/", "/console/digest/", "/console/login/"]) == {}
+    make_story()
+    page.goto("/console/")
+    page.keyboard.press("a")
+    expect(page.locator("#messages .toast")).to_be_visible()
+    assert faults(page) == []
+    page.keyboard.press("?")
+    assert faults(page) == []
+
+
+def test_the_effect_of_a_setting_is_shown_while_typing(page):
+    story = make_story("Kiln raises money")
+    Assessment.objects.create(candidate=story.candidate, outcome="kept", criteria=story.criteria)
+    page.goto("/console/settings/")
+    page.get_by_label("Mute list").fill("money")
+    expect(page.locator("#effect")).to_contain_text("Kiln raises money")
+    assert Rubric.load().mute == ""
+
+
+@pytest.mark.parametrize(("port", "scheme"), [("587", "smtp"), ("465", "smtps")])
+def test_the_mail_line_is_spelled_in_the_browser(page, port, scheme):
+    page.goto("/console/settings/connections/")
+    for label, value in {"Port": port, "User name": "me@example.org", "Password": "p#ss/1"}.items():
+        page.get_by_label(label, exact=True).fill(value)
+    expected = f"RADAR_SMTP_URL={scheme}://me%40example.org:p%23ss%2F1@smtp.gmail.com:{port}"
+    expect(page.locator("#smtp code")).to_have_text(expected)

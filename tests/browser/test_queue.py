@@ -1,0 +1,216 @@
+import pytest
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from sandbox.models import TrialRequest
+from stories import decisions
+from stories.models import Decision, Story, Tool
+from tests.factories import make_story, make_trial
+
+TITLES = ["Anvil", "Bellows", "Crucible", "Die"]
+
+
+@pytest.fixture
+def queue(page):
+    for rank, title in enumerate(TITLES):
+        make_story(title, score=50 - rank)
+    page.goto("/console/")
+    expect(page.locator("#rows [aria-current]")).to_be_focused()
+    return page
+
+
+def showing(page, title):
+    expect(page.locator("#story-title")).to_have_text(title)
+    expect(page.locator(".htmx-request")).to_have_count(0)
+
+
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def decided():
+    return [(each.action, each.story.title) for each in Decision.objects.filter(undone_at=None).order_by("id")]
+
+
+def test_j_and_k_move_focus_the_pane_and_the_address(queue):
+    press(queue, "j", "j", "k")
+    expect(queue.locator("#rows [aria-current]")).to_contain_text("Bellows")
+    showing(queue, "Bellows")
+    expect(queue.locator("#rows [aria-current]")).to_be_focused()
+    queue.reload()
+    showing(queue, "Bellows")
+
+
+def test_each_key_decides_and_z_takes_them_back(queue):
+    for key, following in zip("asd", TITLES[1:], strict=True):
+        press(queue, key)
+        showing(queue, following)
+    press(queue, "i")
+    expect(queue.locator("#why-empty")).to_have_text("That’s everything")
+    assert decided() == list(zip(("approve", "snooze", "kill", "adopt"), TITLES, strict=True))
+    press(queue, "z", "z", "z", "z")
+    showing(queue, "Anvil")
+    assert (decided(), Tool.objects.count()) == ([], 0)
+
+
+def test_a_key_pressed_before_the_pane_arrives_falls_on_the_story_moved_to(queue):
+    held = []
+    queue.route("**/console/?story=*", lambda route: held.append(route), times=1)
+    press(queue, "j", "a")
+    while not held:
+        queue.wait_for_timeout(10)
+    held[0].continue_()
+    showing(queue, "Crucible")
+    assert decided() == [("approve", "Bellows")]
+
+
+def test_a_held_key_decides_once(queue):
+    queue.keyboard.down("d")
+    showing(queue, "Bellows")
+    for _ in range(3):
+        queue.keyboard.down("d")
+    queue.keyboard.up("d")
+    press(queue, "j")
+    showing(queue, "Crucible")
+    assert decided() == [("kill", "Anvil")]
+
+
+def test_a_double_click_decides_once_even_if_the_next_story_has_arrived(queue):
+    queue.locator("#pane").get_by_role("button", name="Approve").click()
+    showing(queue, "Bellows")
+    queue.mouse.down(click_count=2)
+    queue.mouse.up(click_count=2)
+    press(queue, "j")
+    showing(queue, "Crucible")
+    assert decided() == [("approve", "Anvil")]
+
+
+def test_keys_are_ignored_in_fields_and_with_modifiers(queue):
+    press(queue, "Alt+a", "/")
+    queue.keyboard.type("aids")
+    expect(queue.locator(".finder input")).to_have_value("aids")
+    press(queue, "Escape", "?")
+    expect(queue.get_by_role("dialog")).to_be_visible()
+    press(queue, "a", "Escape", "j")
+    showing(queue, "Bellows")
+    assert decided() == []
+
+
+def test_shift_d_kills_with_a_reason(queue):
+    press(queue, "Shift+D")
+    queue.keyboard.type("Sales pitch\n")
+    showing(queue, "Bellows")
+    assert Decision.objects.get().reason == "Sales pitch"
+
+
+def test_x_selects_for_a_bulk_decision(queue):
+    press(queue, "x", "j", "x", "j")
+    showing(queue, "Crucible")
+    expect(queue.locator("#selected")).to_have_text("2 selected")
+    press(queue, "a")
+    expect(queue.locator(".item")).to_have_count(2)
+    showing(queue, "Crucible")
+    assert sorted(decided()) == [("approve", "Anvil"), ("approve", "Bellows")]
+
+
+def test_a_asks_for_a_reason_when_a_check_failed(queue):
+    Story.objects.filter(title="Bellows").update(verification="failed")
+    press(queue, "j", "a")
+    expect(queue.locator("#override")).to_be_focused()
+    queue.keyboard.type("I checked\n")
+    showing(queue, "Crucible")
+    assert "I checked" in Decision.objects.get().reason
+
+
+def test_t_starts_a_trial_whose_command_appears_and_is_copied(queue):
+    queue.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(queue, "t")
+    expect(queue.locator("#pane")).to_contain_text("Trying it now")
+    Story.objects.update(trial=make_trial())
+    TrialRequest.objects.get().delete()
+    expect(queue.locator(".command")).to_be_visible()
+    press(queue, "c")
+    expect(queue.locator(".command button")).to_contain_text("Copied")
+    assert queue.evaluate("navigator.clipboard.readText()") == "uv tool install kiln==2.0.0"
+
+
+def test_v_opens_the_original(queue, site):
+    Story.objects.update(url=site.serve("/post", "The post"))
+    queue.reload()
+    with queue.context.expect_page() as opened:
+        press(queue, "v")
+    expect(opened.value).to_have_url(f"{site.url}/post")
+
+
+def test_a_stale_tab_is_told_what_changed(queue):
+    decisions.kill(Story.objects.get(title="Anvil"), "Sam")
+    press(queue, "a")
+    expect(queue.locator("#messages")).to_contain_text("it was killed by Sam")
+    assert decided() == [("kill", "Anvil")]
+
+
+def typing(page, text):
+    press(page, "e")
+    expect(page.locator("#summary")).to_be_focused()
+    press(page, "ControlOrMeta+a")
+    page.keyboard.type(text)
+    expect(page.locator("#preview")).to_have_text(text.replace("*", ""))
+
+
+def saved(page):
+    page.locator("#summary").press("Control+Enter")
+    expect(page.locator("#messages")).to_contain_text("Edited")
+    return Story.objects.get(title="Anvil").summary
+
+
+def test_text_that_was_left_unsaved_is_there_on_coming_back(queue):
+    typing(queue, "My **own** words")
+    press(queue, "Escape", "j")
+    showing(queue, "Bellows")
+    press(queue, "k", "e")
+    expect(queue.locator("#preview strong")).to_have_text("own")
+    assert saved(queue) == "My **own** words"
+
+
+@pytest.mark.parametrize(
+    ("fault", "shown"),
+    [(lambda route: route.fulfill(status=500), "an error"), (lambda route: route.abort(), "not answering")],
+)
+def test_a_failed_save_is_shown_and_loses_no_text(queue, complaints, fault, shown):
+    typing(queue, "My own words")
+    queue.route("**/edit/*", fault, times=1)
+    press(queue, "Control+Enter")
+    expect(queue.locator("#trouble .toast:visible")).to_contain_text(shown)
+    assert saved(queue) == "My own words"
+    expect(queue.locator("#trouble .toast:visible")).to_have_count(0)
+    complaints.clear()
+
+
+def test_an_expired_login_is_shown_and_the_text_is_saved_after_signing_in(queue):
+    typing(queue, "My own words")
+    Session.objects.all().delete()
+    press(queue, "Control+Enter")
+    with queue.context.expect_page() as opened:
+        queue.get_by_role("link", name="Sign in in a new tab").click()
+    opened.value.get_by_label("Username").fill("admin")
+    opened.value.get_by_label("Password").fill("password")
+    opened.value.keyboard.press("Enter")
+    expect(opened.value.locator(".queue")).to_be_visible()
+    assert saved(queue) == "My own words"
+
+
+def test_the_queue_works_without_javascript(signed_in):
+    make_story("Anvil", score=50)
+    make_story("Bellows")
+    page = signed_in(java_script_enabled=False)
+    page.goto("/console/")
+    page.get_by_role("link", name="Edit").click()
+    page.get_by_label("Text").fill("It is **fast**.")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.locator("#preview strong")).to_have_text("fast")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_label("Select Anvil").check()
+    page.locator("#bulk").get_by_role("button", name="Approve").click()
+    expect(page.locator("#story-title")).to_have_text("Bellows")
+    assert decided() == [("edit", "Anvil"), ("approve", "Anvil")]
