@@ -20,7 +20,14 @@ class Migration(migrations.Migration):
                 ("id", models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
                 ("triage_model", models.CharField(default="claude-haiku-5-5", max_length=100)),
                 ("writer_model", models.CharField(default="claude-sonnet-5-6", max_length=100)),
-                ("critic_model", models.CharField(default="claude-haiku-5-5", max_length=100)),
+                (
+                    "critic_model",
+                    models.CharField(
+                        default="claude-haiku-5-5",
+                        help_text="It also makes the corrections that a check asks for.",
+                        max_length=100,
+                    ),
+                ),
                 ("verifier_model", models.CharField(default="claude-haiku-5-5", max_length=100)),
                 (
                     "weekend_percent",
@@ -246,6 +253,7 @@ class Migration(migrations.Migration):
                             ("triage", "Triage"),
                             ("writer", "Writer"),
                             ("critic", "Critic"),
+                            ("corrector", "Corrector"),
                             ("verifier", "Verifier"),
                             ("search", "Web search"),
                         ],
