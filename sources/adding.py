@@ -1,9 +1,13 @@
 """Follow a new source."""
 
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from radar_site.core.errors import RadarError
 from sources.drafts import draft, named, public_address, recognise
 from sources.models import Source
 
-__all__ = ["add_url", "ensure_source", "public_address", "recognise", "stored"]
+__all__ = ["add_url", "ensure_source", "public_address", "recognise", "retarget", "stored"]
 
 
 def stored(source: Source) -> Source:
@@ -14,6 +18,22 @@ def stored(source: Source) -> Source:
         kept.secret_url = source.secret_url
         kept.save(update_fields=["secret_url"])
     return kept
+
+
+def retarget(source: Source, changed: Source) -> None:
+    """Point a saved source at what a draft names. What it knew of the old target, and its health, start afresh."""
+    fields = {field: getattr(changed, field) for field in ("kind", "target", "selector")}
+    if all(getattr(source, field) == value for field, value in fields.items()) and not changed.secret_url:
+        return
+    keeps_secret = changed.target == source.target and not changed.secret_url
+    fields["secret_url"] = source.secret_url if keeps_secret else changed.secret_url
+    fresh = {"cursor": {}, "request_digest": "", "failures": 0, "last_error": "", "last_success_at": None}
+    try:
+        with transaction.atomic():
+            Source.objects.filter(pk=source.pk).update(**fields, **fresh, next_poll_at=timezone.now())
+    except IntegrityError:
+        raise RadarError("Another of your sources already follows that.") from None
+    source.refresh_from_db()
 
 
 def ensure_source(

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db import transaction
 
-from radar_site.core import killswitch
+from radar_site.core import killswitch, markup
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply, fetch, github_headers, retry_after
 from radar_site.core.fetch.crawling import Ask, Lane, host_of, run_lanes
@@ -82,12 +82,15 @@ def _article(reply: Reply) -> Item:
         found = page.css_first(f'meta[property="{name}"], meta[name="{name}"]')
         return one_line(found.attributes.get("content") or "") if found else ""
 
-    body = trafilatura.extract(page.html or "", output_format="markdown", include_comments=False, fast=True) or ""
+    # Links and code are kept, as they tell which package an article is about.
+    body = trafilatura.extract(
+        page.html or "", reply.url, output_format="markdown", include_links=True, include_comments=False, fast=True
+    )
     return Item(
         url=reply.url,
         title=meta("og:title") or html.title_of(page),
         summary=meta("og:description") or meta("description"),
-        body=printable(body)[:LONGEST_BODY],
+        body=printable(body or "")[:LONGEST_BODY],
         published=moment(meta("article:published_time")),
     )
 
@@ -102,7 +105,11 @@ def read_url(url: str) -> Item:
     else:
         raise RadarError(f"{urlsplit(url).hostname} answered with error {reply.status}.")
     prose = (block for block in item.body.split("\n\n") if block[:1].isalpha())
-    item.url, item.title, item.summary = url, item.title or url, item.summary or summary_text(next(prose, ""))
+    item.url, item.title, item.summary = (
+        url,
+        item.title or url,
+        item.summary or summary_text(markup.to_html(next(prose, ""))),
+    )
     return item
 
 

@@ -14,7 +14,7 @@ from radar_site.core.errors import RadarError
 from radar_site.core.fetch import FetchError, Reply, fetch
 from sources import polling
 from sources.drafts import named, recognise
-from sources.kinds import KINDS, html
+from sources.kinds import KINDS, bridge, html
 from sources.models import Source
 from sources.values import Item, Page, Skipped, Unreadable
 
@@ -23,6 +23,7 @@ MOST_NAMED = 4
 LEAST_STORIES = 3
 FEED_TYPES = ("application/atom+xml", "application/rss+xml", "application/feed+json", "application/rdf+xml")
 FEED_LINK = re.compile(r"(/|\.)(rss|atom|feed)(\.xml|\.json|/)?$|/index\.xml$|//feeds\.feedburner\.com/")
+FEED_START = re.compile(rb"<(rss|feed|rdf:RDF)[\s>]")
 USUAL_PLACES = ("feed", "rss.xml", "feed.xml", "atom.xml", "index.xml", "rss")
 
 
@@ -61,7 +62,9 @@ def _read_as(kind: str, url: str, reply: Reply) -> Found | None:
     source = Source(kind=kind, target=url)
     try:
         page = KINDS[kind].read(source, reply)
-    except Unreadable:
+    except RadarError:
+        if kind == "feed" and FEED_START.search(reply.body, 0, 1000):
+            raise  # It is a feed, and the reason that it can't be read is the answer.
         return None
     return preview(source) if page.next else Found(named(source, page.title), page.items)
 
@@ -136,6 +139,8 @@ def discover(url: str) -> Found:
         raise Unreadable(polling.complaint(KINDS["feed"], reply))
     # A login in the address would be lost with a move.
     address = source.target if "@" in urlsplit(source.target).netloc else reply.moved_to or source.target
+    if bridge.SIGNATURE.search(reply.body, 0, 4000):
+        return preview(bridge.at(address))
     if address != source.target and (moved := recognise(address)).kind != "feed":
         return preview(moved)
     found = _read_as("feed", address, reply) or _read_as("sitemap", address, reply) or _behind_page(address, reply)

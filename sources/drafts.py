@@ -34,7 +34,7 @@ def named(source: Source, name: str) -> Source:
 def _recognised(address: str) -> Source:
     url = urlsplit(address)
     if bridge.is_bridge(url):
-        return Source(kind="bridge", target=bridge.label(address), secret_url=address)
+        return bridge.at(address)
     for name, kind in KINDS.items():
         if kind.recognise and (target := kind.recognise(url)) is not None:
             with suppress(RadarError):
@@ -65,6 +65,6 @@ def draft(kind: str, target: str) -> Source:
         if source.kind == kind or source.secret_url:
             return source
         if kind == "bridge":
-            return Source(kind=kind, target=bridge.label(target), secret_url=target)
+            return bridge.at(target)
         target = html.web_address(target)
     return Source(kind=kind, target=KINDS[kind].clean(target))

@@ -30,13 +30,19 @@ def clean(target: str) -> str:
         raise RadarError('Give a query with its quotes and brackets closed, such as: cat:cs.CL AND abs:"tool use"')
     if FIELD.search(query):
         return query
-    terms: list[str] = []
-    for word in re.findall(r'"[^"]*"|[^\s()]+', query):
+    terms, joint = "", ""
+    for word in re.findall(r'"[^"]*"|[()]|[^\s()"]+', query):
         if word in ("AND", "OR", "ANDNOT"):
-            terms[-1:] = [word]
+            joint = joint and f" {word} "
+        elif word == ")":
+            terms, joint = f"{terms})", " AND "
+        elif word == "(":
+            terms, joint = f"{terms}{joint}(", ""
         else:
-            terms += [f"{'cat' if CATEGORY.fullmatch(word) else 'all'}:{word}", "AND"]
-    return " ".join(terms[:-1])
+            terms, joint = f"{terms}{joint}{'cat' if CATEGORY.fullmatch(word) else 'all'}:{word}", " AND "
+    if not FIELD.search(terms):
+        raise RadarError("Give words to search arXiv for.")
+    return terms
 
 
 def recognise(url: SplitResult) -> str | None:

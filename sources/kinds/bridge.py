@@ -18,6 +18,10 @@ from sources.values import Item, Kind, Page, Request, Skipped, Unreadable
 
 PRIVATE = "private-"
 KNOWN_HOST = re.compile(r"(^|\.)(rss\.app|fetchrss\.com|xcancel\.com)$|rsshub|nitter|rss-?bridge")
+# How a bridge signs its feeds, on whichever host it runs.
+SIGNATURE = re.compile(
+    rb"(?i)<generator[^<>]*>[^<>]*(rsshub|rss\.app)|<name>RSS-Bridge<|<description>Twitter feed for:"
+)
 X_HOSTS = ("x.com", "www.x.com", "twitter.com", "www.twitter.com", "mobile.twitter.com")
 X_PAGES = ("explore", "hashtag", "home", "i", "search")
 ACCESS = ("key", "code", "token")
@@ -30,8 +34,9 @@ def is_bridge(url: SplitResult) -> bool:
     return bool(KNOWN_HOST.search(url.hostname or "")) or {"action", "bridge"} <= dict(parse_qsl(url.query)).keys()
 
 
-def label(secret_url: str) -> str:
-    return PRIVATE + digest(secret_url)[:8]
+def at(secret_url: str) -> Source:
+    """An unsaved source for a bridge's whole address."""
+    return Source(kind="bridge", target=PRIVATE + digest(secret_url)[:8], secret_url=secret_url)
 
 
 def clean(target: str) -> str:

@@ -32,7 +32,7 @@ def clean(target: str) -> str:
 
 def recognise(url: SplitResult) -> str | None:
     # The feeds of a repository's commits or tags are feeds like any other.
-    other_feed = url.path.endswith((".atom", ".xml", ".rss", ".json")) and not url.path.endswith("/releases.atom")
+    other_feed = re.fullmatch(r"/[^/]+/[^/]+/(?!releases\.atom).+\.(atom|xml|rss|json)", url.path)
     return repository_of(url.geturl()) if url.hostname in github.HOSTS and not other_feed else None
 
 

@@ -8,15 +8,16 @@ from urllib.parse import SplitResult, quote, urlencode
 from django.conf import settings
 
 from radar_site.core.errors import RadarError
-from radar_site.core.fetch import Reply
+from radar_site.core.fetch import FetchError, Reply
 from sources.identity import repository_of
 from sources.kinds import paging
 from sources.kinds.replies import each, entries, headline, known, moment, required, text
 from sources.models import Candidate, Source
-from sources.values import Item, Kind, Page, Request
+from sources.values import Item, Kind, Page, Request, Unreadable
 
 SERVICE = "The MCP registry"
 HOST = "registry.modelcontextprotocol.io"
+PATIENCE = 3  # After this many failed polls, the place to resume from is taken to have expired.
 OFFICIAL = "io.modelcontextprotocol.registry/official"
 
 
@@ -39,7 +40,7 @@ def _request(query: dict[str, str]) -> Request:
 
 def _query(source: Source) -> dict[str, str]:
     # The list is in order of name, so a busy week is read over several polls, each going on where the last stopped.
-    if "resume" in source.cursor:
+    if "resume" in source.cursor and source.failures < PATIENCE:
         return dict(source.cursor["resume"])
     query = known(limit="100", version="latest", search=source.target)
     if not (source.target and paging.hunts_gap(source)):
@@ -67,10 +68,14 @@ def _link(server: dict) -> str:
     return next(link for link in (url, text(server.get("websiteUrl")), entry) if link.startswith(("https:", "http:")))
 
 
+def _official(entry: dict) -> dict:
+    return (entry.get("_meta") or {}).get(OFFICIAL) or {}
+
+
 def _item(entry: dict) -> Item | None:
-    server, official = entry["server"], (entry.get("_meta") or {}).get(OFFICIAL) or {}
+    server, official = entry["server"], _official(entry)
     # `updated_since` always lists deleted servers too.
-    if official.get("status", "active") != "active" or official.get("isLatest") is False:
+    if official.get("status", "active") != "active":
         return None
     name, description = text(server.get("title")) or required(server["name"]), text(server.get("description"))
     url = _link(server)
@@ -88,9 +93,24 @@ def _item(entry: dict) -> Item | None:
     )
 
 
+def read_entry(reply: Reply) -> Item:
+    """The reply about one version of one server."""
+    try:
+        items = each([reply.json()], SERVICE, _item)
+    except FetchError:
+        raise Unreadable(f"{SERVICE} sent something other than a server's entry.") from None
+    if not items:
+        raise Unreadable(f"{SERVICE} has withdrawn this server.")
+    return items[0]
+
+
+def _latest(entry: dict) -> Item | None:
+    return None if _official(entry).get("isLatest") is False else _item(entry)
+
+
 def read(source: Source, reply: Reply) -> Page:
     servers, document = entries(reply, SERVICE, "servers")
-    items, query = each(servers, SERVICE, _item), _query(source)
+    items, query = each(servers, SERVICE, _latest), _query(source)
     metadata = document.get("metadata")
     following = text(metadata.get("nextCursor")) if isinstance(metadata, dict) else ""
     # What changes while the list is being read may sort before the page in hand, so the next pass starts from here.

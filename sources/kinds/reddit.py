@@ -53,8 +53,10 @@ def read(source: Source, reply: Reply) -> Page:
     except Unreadable:
         raise Unreadable(CLOSED) from None
     # One link that was posted twice is one thing.
-    items = {thing_at(item.original_url or item.url).name: item for item in map(_item, reversed(page.items))}
-    return Page(list(items.values())[::-1])
+    items: dict[str, Item] = {}
+    for item in map(_item, page.items):
+        items.setdefault(thing_at(item.original_url or item.url).name, item)
+    return Page(list(items.values()))
 
 
 KIND = Kind(

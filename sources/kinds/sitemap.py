@@ -69,7 +69,7 @@ def _plan(cursor: dict[str, Any], listed: dict[str, str], learning: bool) -> Non
     done, asked = cursor["done"], cursor["asked"]
     queue = {
         **dict(cursor["queue"]),
-        **{url: stamp for url, stamp in listed.items() if done.get(url) != (stamp or None)},
+        **{url: stamp for url, stamp in listed.items() if not stamp or done.get(url) != stamp},
     }
     cursor["queue"] = sorted(queue.items(), key=lambda row: (asked.get(row[0], 0), not LIKELY_NEWS.search(row[0])))
     if learning:

@@ -148,6 +148,8 @@ def _links(paragraphs: list[Paragraph]) -> list[Link]:
     links: list[Link] = []
     heading, blurb = "", ""
     for paragraph, following in zip(paragraphs, [*paragraphs[1:], Paragraph(True)], strict=False):
+        # A row of links is a menu.
+        is_prose = len(paragraph.text) > 2 * sum(len(piece) for pieces in paragraph.labels.values() for piece in pieces)
         for url, pieces in paragraph.labels.items():
             label = _public("".join(pieces))
             if HOUSEKEEPING.search(label) or not url.startswith(("https://", "http://")):
@@ -161,7 +163,7 @@ def _links(paragraphs: list[Paragraph]) -> list[Link]:
                 links.append(
                     Link(url, title, summary or ("" if following.is_heading else following.text), may_ask=True)
                 )
-            elif len(rest) > len(label):
+            elif is_prose:
                 sentences = re.split(r"(?<=[.!?])\s+", paragraph.text)
                 sentence = next((sentence for sentence in sentences if label in sentence), label)
                 links.append(Link(url, headline(sentence), paragraph.text, may_ask=False))

@@ -12,7 +12,7 @@ from radar_site.core.fetch import FetchError, Refused, Reply
 from radar_site.core.fetch.client import download
 from radar_site.core.fetch.connection import Connections
 from radar_site.core.fetch.target import Target
-from sources.identity import arxiv_id_of, package_of, repository_of, without_tracking
+from sources.identity import arxiv_id_of, package_of, repository_of, web_link, without_tracking
 from sources.kinds import html
 from sources.kinds.imap.newsletter import Letter
 from sources.values import Item
@@ -33,6 +33,7 @@ TRACKER = re.compile(
 )
 # Queries that name a page and not its reader.
 NAMING = {"youtube.com": ("v", "list"), "news.ycombinator.com": ("id",), "openreview.net": ("id",)}
+WORD = re.compile(r"(?:[a-z]{3,}|(?:[A-Z][a-z]{2,}){1,4})(?:\d{1,2}[a-z]?)?")  # Such as "news", "OpenHands", "gpt4o".
 HARMLESS = ("ref", "source", "r", "s", "si", "via", "triedRedirect", "isFreemail")
 
 
@@ -66,7 +67,7 @@ def _is_token(segment: str) -> bool:
         return True
     if sum(run.isalpha() and run.islower() and len(run) > 2 for run in runs) >= 2:
         return False  # A slug, perhaps ending in the post's id.
-    return any(len(run) >= 5 and not (run.isalpha() and (run[1:].islower() or not run.isascii())) for run in runs)
+    return any(len(run) >= 5 and run.isascii() and not WORD.fullmatch(run) for run in runs)
 
 
 def public_form(url: str) -> str | None:
@@ -81,7 +82,7 @@ def public_form(url: str) -> str | None:
     if naming or repository_of(bare) or package_of(bare) or arxiv_id_of(bare):
         return bare
     # Unless the path is a slug, an unknown query may be what picks the page.
-    if any(map(_is_token, segments)) or (query and not re.search(r"[a-z]{2}[-_]\w+[-_]\w", parts.path)):
+    if any(map(_is_token, segments)) or (query and not re.search(r"[a-z]{2}[-_/]\w+[-_]\w", parts.path)):
         return None
     return bare
 
@@ -93,12 +94,11 @@ def _is_account(url: str, letter: Letter) -> bool:
 def _own_address(reply: Reply) -> str | None:
     """Where the page that a link ends on says that it lives."""
     document = html.document(reply)
-    if canonical := document.css_first("link[rel=canonical][href]"):
-        url = html.href(canonical, reply.url)
-        parts = urlsplit(url)
-        # A personal page may name itself, token and all.
-        if url and (public_form(url) or not (url == reply.url or TRACKER.search(parts.netloc + parts.path))):
-            return public_form(url) or (None if parts.query else url)
+    if named := document.css_first('link[rel=canonical][href], meta[property="og:url"][content]'):
+        url = web_link(named.attributes.get("href") or named.attributes.get("content") or "", reply.url)
+        # A personal page may name itself, token and all. Only a plain number passes, as news sites use those.
+        if public_form(re.sub(r"(?<=[/-])\d+(?=$|[/.-])", "1", url)):
+            return public_form(url) or urlsplit(url)._replace(query="", fragment="").geturl()
     refresh = document.css_first("meta[http-equiv=refresh i][content]")
     onward = re.search(r"https?://[^\s'\"]+", refresh.attributes["content"] or "") if refresh else None
     return public_form(unwrapped(onward[0])) if onward else None

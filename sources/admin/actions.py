@@ -1,0 +1,49 @@
+"""What can be done to many sources at once."""
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+
+from radar_site.core.jobs import enqueue
+from sources import opml, scanning
+from sources.models import Source
+
+
+def _counted(number: int) -> str:
+    return f"{number:,} source{'s' * (number != 1)}"
+
+
+@admin.action(description="Poll now", permissions=["change"])
+def poll_now(model_admin: admin.ModelAdmin, request: HttpRequest, sources: QuerySet[Source]) -> None:
+    ids = list(sources.values_list("pk", flat=True))
+    enqueue(scanning.poll_now, *ids)
+    messages.success(request, f"Radar is polling {_counted(len(ids))}. Reload in a moment to see how it went.")
+
+
+@admin.action(description="Switch on", permissions=["change"])
+def switch_on(model_admin: admin.ModelAdmin, request: HttpRequest, sources: QuerySet[Source]) -> None:
+    changed = sources.filter(enabled=False).update(enabled=True, failures=0, last_error="", next_poll_at=timezone.now())
+    messages.success(request, f"Switched on {_counted(changed)}.")
+
+
+@admin.action(description="Switch off", permissions=["change"])
+def switch_off(model_admin: admin.ModelAdmin, request: HttpRequest, sources: QuerySet[Source]) -> None:
+    messages.success(request, f"Switched off {_counted(sources.filter(enabled=True).update(enabled=False))}.")
+
+
+@admin.action(description="Move to tier A, polled often", permissions=["change"])
+def move_to_a(model_admin: admin.ModelAdmin, request: HttpRequest, sources: QuerySet[Source]) -> None:
+    moved = sources.update(tier=Source.Tier.A, next_poll_at=timezone.now())
+    messages.success(request, f"Moved {_counted(moved)} to tier A.")
+
+
+@admin.action(description="Move to tier B, polled a few times a day", permissions=["change"])
+def move_to_b(model_admin: admin.ModelAdmin, request: HttpRequest, sources: QuerySet[Source]) -> None:
+    messages.success(request, f"Moved {_counted(sources.update(tier=Source.Tier.B))} to tier B.")
+
+
+@admin.action(description="Export as OPML", permissions=["view"])
+def export(model_admin: admin.ModelAdmin, request: HttpRequest, sources: QuerySet[Source]) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="radar.opml"'}
+    return HttpResponse(opml.export(sources), content_type="text/x-opml; charset=utf-8", headers=headers)
