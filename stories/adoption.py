@@ -115,7 +115,7 @@ def _demote_equivalents(story: Story, tool: Tool, done: effects.Effects) -> None
 def _finish(decision: Decision, done: effects.Effects) -> Decision:
     decision.effects = done | {"decisions": [cleared.pk for cleared in banner.clear_outgrown()]}
     decision.save(update_fields=["effects"])
-    editing.settle()
+    editing.settle(rerank=False)  # An undo moments later should find the other stories as this left them.
     return decision
 
 

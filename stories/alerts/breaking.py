@@ -102,21 +102,16 @@ def _raise(reading: Reading, tool: Tool) -> bool:
     )
 
 
-def _read_new(candidates: list[Candidate], tools: dict[str, list[Tool]]) -> list[Reading]:
+def _read_new(given: Iterable[int]) -> list[Reading]:
     # The watch can bring the notes of a release that a feed cited, and triage dealt with, before.
     watched = Source.objects.filter(kind=watching.RELEASES)
-    given = [candidate.pk for candidate in candidates if candidate.kind == Candidate.Kind.RELEASE]
-    ids = {*given, *Candidate.objects.filter(sightings__source__in=watched, reading=None).values_list("pk", flat=True)}
+    ids = set(Candidate.objects.filter(sightings__source__in=watched, reading=None).values_list("pk", flat=True))
+    unread = Candidate.objects.filter(Q(pk__in=ids) | (Q(pk__in=given) & ~Q(body="")), reading=None)
     readings = []
-    for candidate in Candidate.objects.filter(pk__in=ids, reading=None).iterator(100):
-        repo, tag = (one_line(str(candidate.facts.get(key) or ""))[:200] for key in ("repo", "version"))
-        is_watched = candidate.sightings.filter(source__in=watched)
-        # After a repository moves, its releases name the new place and the stack still names the old.
-        repo = next((t for t in is_watched.values_list("source__target", flat=True) if t.lower() in tools), repo)
-        if candidate.body or is_watched:
-            verdict, quote = evidence.read(candidate.body, tag, candidate.published_at.year)
-            readings.append(Reading(candidate=candidate, repo=repo.lower(), tag=tag, verdict=verdict, quote=quote))
-            candidate.body = ""
+    for pk, facts, notes, published in unread.values_list("pk", "facts", "body", "published_at").iterator(100):
+        repo, tag = (one_line(str(facts.get(key) or ""))[:200] for key in ("repo", "version"))
+        verdict, quote = evidence.read(notes, tag, published.year)
+        readings.append(Reading(candidate_id=pk, repo=repo.lower(), tag=tag, verdict=verdict, quote=quote))
     return readings
 
 
@@ -125,9 +120,8 @@ def raise_alerts(step: Step, candidates: Iterable[Candidate]) -> set[int]:
 
     Those are the alerts, and the releases that the user already has.
     """
-    candidates, tools = list(candidates), _tools_by_repo()
-    new = _read_new(candidates, tools)
     given = {candidate.pk: candidate for candidate in candidates if candidate.kind == Candidate.Kind.RELEASE}
+    new, tools = _read_new(list(given)), _tools_by_repo()
     repinned = [tool for same in tools.values() for tool in same if tool.pin != tool.compared_pin]
     due = Q(pk__in={*given, *(reading.pk for reading in new)})
     due |= Q(repo__in={tool.repo.lower() for tool in repinned}, verdict=Verdict.BREAKING)

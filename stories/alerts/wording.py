@@ -10,7 +10,8 @@ def _any(*patterns: str) -> re.Pattern[str]:
 BREAKING = r"(?<!line[ -])(?<!word[ -])(?<!page[ -])(?<!tie[ -])(?<!ground[ -])(?<!circuit[ -])\bbreaking"
 BACKWARD = r"back(?:wards?)?[- ]?"
 # Something that a user would type: `code`, --flag, dotted.name, snake_case, camelCase, call() or /a/route.
-CODE = r"(?:`[^`]+`|(?<![\w-])--[a-z][\w-]+|\b[a-z]\w+[._][a-z]\w+|(?-i:\b[A-Za-z][a-z]+[A-Z]\w+)|\w\(\)|(?<!\S)/\w+)"
+# The group is atomic, or a very long word would take seconds to fail.
+CODE = r"(?>`[^`]+`|(?<![\w-])--[a-z][\w-]+|\b[a-z]\w+[._][a-z]\w+|(?-i:\b[A-Za-z][a-z]+[A-Z]\w+)|\w\(\)|(?<!\S)/\w+)"
 RUNTIME = (
     r"(?:c?python|py|pypy|node(?:\.?js)?|deno|go(?:lang)?|rust|ruby|php|java|jdk|\.net|typescript|macos|ios|android|"
     r"windows|ubuntu|debian|glibc|cuda|postgres(?:ql)?|mysql|django|rails|react|kubernetes)(?![a-z])"
@@ -129,14 +130,14 @@ DEMANDS = _any(
     r"\b(?:now|made?)\b.{0,50}\b(?:keyword|positional|esm)[- ]only\b",
 )  # fmt: skip
 REDEFINES = _any(
-    rf"^(?:chang|mov)(?:e[sd]?) (?:the )?{CODE}\S* (?:\w+ )?to {CODE}",
+    rf"^(?:chang|mov)(?:e[sd]?) (?:the )?{CODE}\S*+ (?:\w+ )?to {CODE}",
     r"^chang(?:e[sd]?) (?:the )?(?:\S+ ){0,2}(?:signature|return (?:type|value)|argument order)\b",
     r"^(?:chang|switch)\w* (?:the )?(?:\S+ ){0,3}defaults?\b.*\b(?:to|from)\b",
     r"\bdefault\b.{0,60}\bchanged (?:from|to)\b",
     r"\b(?:has|have) (?:been )?changed from\b.+\bto\b",
     r"\b(?:now defaults? to|default\b.{0,50}\bis now)\b.*\b(?:instead of|rather than|previously|was)\b",
     r"\b(?:is|are) now (?:disabled|off|opt-in)\b(?: by default|\W*$)",
-    rf"{CODE}\S* (?:\w+ )?(?:has|have) been (?:replaced (?:by|with)|moved to) {CODE}",
+    rf"{CODE}\S*+ (?:\w+ )?(?:has|have) been (?:replaced (?:by|with)|moved to) {CODE}",
 )
 WAY_BACK = _any(r"\bto (?:restore|keep|get|retain|return to) the (?:old|previous|former) behaviou?r")
 UNSETTLING = _any(

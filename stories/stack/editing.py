@@ -11,6 +11,7 @@ from stories.alerts import banner
 from stories.models import Gap, Tool
 from stories.stack import lookup, watching
 from stories.stack.entries import repository
+from stories.triage.reranking import request_rerank
 
 RENAMING = ("name", "ecosystem", "package")
 
@@ -29,12 +30,14 @@ def checked_repository(typed: str) -> str:
     return repository(typed)
 
 
-def settle() -> None:
+def settle(*, rerank: bool = True) -> None:
     """Call this after any change to tools or gaps, in the same transaction."""
     watching.sync()
     banner.clear_outgrown()
     if lookup.waiting().exists():
         enqueue(lookup.look_up_now)
+    if rerank:
+        request_rerank()
 
 
 @transaction.atomic
@@ -74,7 +77,7 @@ def save_gap(gap: Gap) -> Gap:
         gap.queries.all().delete()
         gap.proposals.all().delete()
         watching.add_queries(gap)
-    watching.sync()
+    settle()
     return gap
 
 
@@ -90,10 +93,10 @@ def add_gap(name: str) -> Gap:
 def close_gap(gap: Gap) -> None:
     gap.closed_at = gap.closed_at or timezone.now()
     gap.save(update_fields=["closed_at"])
-    watching.sync()
+    settle()
 
 
 @transaction.atomic
 def remove_gap(gap: Gap) -> None:
     gap.delete()
-    watching.sync()
+    settle()

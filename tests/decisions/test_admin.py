@@ -26,14 +26,14 @@ def add_rows(number):
 @pytest.mark.parametrize("model", ["story", "tool", "gap", "decision"])
 def test_pages_keep_text_as_text_and_lists_take_no_query_for_a_row(admin_client, model):
     counts = []
-    for number in range(2):
+    for number in range(3):  # The first request also sets the home up.
         row = add_rows(number)[model]
         with CaptureQueriesContext(connection) as queries:
             listing = admin_client.get(f"{ADMIN}/{model}/?q=b").text
         counts.append(len(queries))
     for page in (listing, admin_client.get(f"{ADMIN}/{model}/{row.pk}/change/").text):
         assert "&lt;b&gt;" in page
-    assert counts[0] == counts[1]
+    assert counts[1] == counts[2]
 
 
 def test_an_action_decides_what_it_can_and_says_what_it_cannot(admin_client):

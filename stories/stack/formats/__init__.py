@@ -10,6 +10,7 @@ import yaml
 from stories.stack.entries import Contents, Unreadable
 from stories.stack.formats import mcp, npm, python, requirements, stack_file, typed_yaml
 
+FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 TOML_TABLE = re.compile(r"^[ \t]*\[\[?[ \t]*[\w.-]+[ \t]*\]\]?[ \t]*(?:#.*)?$", re.MULTILINE)
 YAML_KEY = re.compile(r"^[ \t]*[\"']?\w[\w -]{0,40}[\"']?:(?:\s|$)", re.MULTILINE)
 # VS Code and Cursor allow comments and trailing commas. Strings are matched in order to pass over them.
@@ -82,8 +83,10 @@ def _read(name: str, text: str) -> Contents:
 
 
 def read(name: str, text: str) -> Contents:
+    # Text that was copied from a chat or a web page brings a code fence and no-break spaces along.
+    text = FENCE.sub("", re.sub(r"\r\n?", "\n", text).replace("\xa0", " "))
     try:
-        return _read(name.lower(), text.replace("\r\n", "\n").replace("\r", "\n"))
+        return _read(name.lower(), text) if text.strip() else Contents()
     except json.JSONDecodeError as error:
         raise Unreadable(f"Line {error.lineno} is not valid JSON: {error.msg}.") from None
     except tomllib.TOMLDecodeError as error:

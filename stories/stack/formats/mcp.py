@@ -52,7 +52,7 @@ def servers_in(document: Table) -> list[tuple[str, Any]] | None:
 
 
 def _program(word: str) -> str:
-    return PureWindowsPath(word).stem.lower()
+    return PureWindowsPath(word.strip()).stem.lower()
 
 
 def _command_line(server: Table) -> list[str]:

@@ -49,7 +49,7 @@ def _lines(text: str) -> list[tuple[int, str, list[str]]]:
     """Each logical line's number and text, and the comments beside it or indented under it."""
     lines: list[tuple[int, str, list[str]]] = []
     continued = False
-    for number, line in enumerate(text.replace("\xa0", " ").split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         code, *comments = (part.strip() for part in COMMENT.split(line, maxsplit=1))
         bare = code.removesuffix("\\")
         if continued:

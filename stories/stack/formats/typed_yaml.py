@@ -9,10 +9,11 @@ from yaml.composer import Composer
 from radar_site.core.text import printable
 from stories.stack.entries import Unreadable
 
-INDENT = re.compile(r"^[ \t\xa0]+(?:-[\t\xa0])?|^-[\t\xa0]|(?<=:)\xa0", re.MULTILINE)
+INDENT = re.compile(r"^[ \t]+", re.MULTILINE)
+SPACES = re.compile(r"^ +(?=[^\s#])", re.MULTILINE)
 # YAML reserves a leading @, which every scoped npm package has.
 SCOPED_NAME = re.compile(r"(^ *- +|^ *|: +|[\[,] *)(@[\w.-]+/[\w.@-]+)(?= *(?:$|[,\]}#]|:\s))", re.MULTILINE)
-DASH_WITHOUT_SPACE = re.compile(r"^( *)(?:-(?=[^\W\d])|[•–—] *|\* +)", re.MULTILINE)
+BULLET = re.compile(r"^( *)(?:-(?=[^\W\d])|-\t+|[•–—] *|\* +)", re.MULTILINE)
 
 
 class Loader(Composer, yaml.CBaseLoader):
@@ -21,6 +22,14 @@ class Loader(Composer, yaml.CBaseLoader):
     def __init__(self, text: str) -> None:
         yaml.CBaseLoader.__init__(self, text)
         Composer.__init__(self)
+        self.lines = text.split("\n")
+
+    def construct_scalar(self, node: Any) -> Any:
+        """YAML would join an entry that is indented too far onto the one above it."""
+        for number in range(node.start_mark.line + 1, node.end_mark.line + 1):
+            if not node.style and "".join(self.lines[number : number + 1]).lstrip().startswith("- "):
+                raise Unreadable(f"Line {number + 1} is indented further than the entry above it. Line them up.")
+        return super().construct_scalar(node)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         """YAML would keep only the last of a repeated key, and lose the rest without a word."""
@@ -43,23 +52,12 @@ class Loader(Composer, yaml.CBaseLoader):
 
 def load(text: str) -> list[Any]:
     """Each document of the text."""
-    text = INDENT.sub(lambda found: found[0].replace("\xa0", " ").expandtabs(4), printable(text))
+    tab = min(map(len, SPACES.findall(text)), default=2)
+    text = BULLET.sub(r"\1- ", INDENT.sub(lambda found: found[0].expandtabs(tab), printable(text)))
     try:
-        documents = list(yaml.load_all(text, Loader))
-        # A list with bad bullets parses, as one long name.
-        if not _has_loose_bullets(documents, text):
-            return documents
+        return list(yaml.load_all(text, Loader))
     except yaml.MarkedYAMLError:
-        pass
-    return list(yaml.load_all(SCOPED_NAME.sub(r'\1"\2"', DASH_WITHOUT_SPACE.sub(r"\1- ", text)), Loader))
-
-
-def _has_loose_bullets(documents: list[Any], text: str) -> bool:
-    lists = [value for document in documents if isinstance(document, dict) for value in document.values()]
-    names = [name for value in lists for name in (value if isinstance(value, list) else [value])]
-    return bool(DASH_WITHOUT_SPACE.search(text)) and any(
-        isinstance(name, str) and re.search(r"(?:^| )(?:-[^\W\d]|•)|^[–—]", name) for name in names
-    )
+        return list(yaml.load_all(SCOPED_NAME.sub(r'\1"\2"', text), Loader))
 
 
 def explain(error: yaml.YAMLError) -> str:
