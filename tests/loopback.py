@@ -2,6 +2,7 @@
 
 import json
 import socket
+import sys
 import threading
 from dataclasses import dataclass
 from email.message import Message
@@ -30,6 +31,8 @@ class Asked:
 class Handler(BaseHTTPRequestHandler):
     def answer(self):
         site, parts = self.server.site, urlsplit(self.path)
+        if site.dropping:
+            return
         sent = self.rfile.read(int(self.headers.get("Content-Length") or 0))
         asked = Asked(self.command, parts.path, dict(parse_qsl(parts.query)), self.headers, sent)
         site.requests.append(asked)
@@ -50,10 +53,19 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def handle_error(self, request, address):
+        # A client that hangs up is often the very thing under test.
+        if not isinstance(sys.exception(), ConnectionError):
+            super().handle_error(request, address)
+
+
 class Site:
     def __init__(self, host="127.0.0.1"):
-        self.routes, self.requests = {}, []
-        self.server = ThreadingHTTPServer((host, 0), Handler)
+        self.routes, self.requests, self.dropping = {}, [], False
+        self.server = Server((host, 0), Handler)
         self.server.site = self
         self.url = f"http://{host}:{self.server.server_port}"
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()

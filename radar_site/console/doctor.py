@@ -113,7 +113,7 @@ def smtp() -> Finding:
 def public_url() -> Finding:
     if not settings.RADAR_PUBLIC_URL:
         return Finding("off", "There is none, so links work on this machine only.", _set("PUBLIC_URL"))
-    reply = fetch(links.absolute("/"))
+    reply = fetch(links.absolute("/"), configured=True)
     if not reply.ok:
         raise RadarError(f"{settings.RADAR_PUBLIC_URL} answered with status {reply.status}.")
     return Finding("ok", f"{settings.RADAR_PUBLIC_URL} answers.")

@@ -3,11 +3,11 @@
 import logging
 from datetime import timedelta
 
-from digests.notices import tell_editor
 from django.conf import settings
 from django.utils import timezone
 
 from digests import delivery
+from digests.notices import tell_editor
 from radar_site.console import health
 from radar_site.core import killswitch, links
 from radar_site.core.claude import budget
@@ -22,7 +22,6 @@ RECENT = timedelta(days=1)
 
 
 def _failed_runs() -> None:
-    # A scheduled cycle that was only cut short resumes at once, and is not worth a message unless that fails too.
     failed = Run.objects.filter(kind=Run.Kind.CYCLE, status=Run.Status.FAILED, finished_at__gt=timezone.now() - RECENT)
     for run in failed:
         causes = [f"{step.name}: {step.summary}" for step in run.steps.filter(status=Step.Status.FAILED)]
@@ -45,7 +44,7 @@ def _breaking_releases() -> None:
 def _ping() -> None:
     if settings.RADAR_PING_URL and not health.faults():
         try:
-            reply = fetch(settings.RADAR_PING_URL)
+            reply = fetch(settings.RADAR_PING_URL, configured=True)
         except FetchError as error:
             logger.warning("The monitor could not be pinged: %s", error)
         else:

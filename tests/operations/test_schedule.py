@@ -78,7 +78,7 @@ def test_sources_are_scanned_between_cycles_only_when_one_is_due(tick):
     day=st.sampled_from([(3, 14), (3, 28), (4, 4), (10, 3), (10, 31), (11, 7)]),
 )
 def test_each_day_around_a_clock_change_has_one_slot(zone, at, day):
-    Preferences(time_zone=zone, cycle_time=at).save()
+    Preferences.objects.update_or_create(defaults={"time_zone": zone, "cycle_time": at})
     moment, days = datetime(2027, *day, tzinfo=UTC) - timedelta(days=3), []
     for _ in range(6):
         with time_machine.travel(moment, tick=False):

@@ -1,5 +1,6 @@
 import calendar
 from datetime import date, time, timedelta
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.core.exceptions import ValidationError
@@ -9,9 +10,12 @@ from django.utils import timezone
 
 from radar_site.core.models.singleton import Singleton
 
+# Listing them walks the disk.
+time_zones = cache(available_timezones)
+
 
 def validate_time_zone(name: str) -> None:
-    if name not in available_timezones():
+    if name not in time_zones():
         raise ValidationError("Choose a time zone such as Europe/Lisbon.")
 
 

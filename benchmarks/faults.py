@@ -1,0 +1,238 @@
+"""Kill a real cluster at random points of whole cycles, break what it stands on, and then audit what it left.
+
+    python -m benchmarks.faults [--kills 200] [--seed 1] [--postgresql]
+
+On SQLite the home is a small tmpfs that is filled up, which needs root. On PostgreSQL the server is stopped instead.
+The clock is moved on between starts, so that each day has its own cycle, digest and budget.
+"""
+
+import argparse
+import atexit
+import logging
+import os
+import random
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import django
+import psutil
+import time_machine
+
+from benchmarks import harness
+from tests.operations.outside import Outside
+from tests.postgres import Postgres
+
+START = datetime(2027, 3, 1, 3, 1, tzinfo=UTC)
+KILLS_A_DAY, READERS = 4, 40
+DAILY_CAP = "0.08"  # Low enough to bind.
+RECOVERY_SECONDS = 120
+
+
+class Ordeal:
+    def __init__(self, outside: Outside, server: Postgres | None, home: Path, clock, seed: int) -> None:
+        from radar_site.console.supervisor import Workers
+
+        self.outside, self.server, self.home, self.clock = outside, server, home, clock
+        self.chance, self.workers = random.Random(seed), Workers()
+        self.landed, self.faults, self.killed_stories = Counter(), Counter(), set()
+        self.cycle_seconds = 3.0
+
+    def settled(self) -> bool:
+        from digests.models import Digest
+        from radar_site.console import schedule
+        from radar_site.core.models import Run
+
+        cycle = Run.objects.filter(slot=schedule.last_slot()).first()
+        return bool(cycle and cycle.succeeded) and not Digest.objects.filter(mail_status="sending").exists()
+
+    def run_for(self, seconds: float) -> bool:
+        """Whether the day's work was finished in that time."""
+        deadline = time.monotonic() + seconds
+        while not self.settled():
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.02)
+        return True
+
+    @contextmanager
+    def cluster(self):
+        self.clock.shift(timedelta(minutes=70))
+        self.workers.start()
+        try:
+            yield
+        finally:
+            self.workers.kill()
+
+    def kill_once(self) -> None:
+        from radar_site.core.models import Step
+
+        with self.cluster():
+            if self.run_for(self.chance.uniform(0, self.cycle_seconds * 0.6)):
+                return
+        step = Step.objects.filter(status="running").last()
+        self.landed[step.name if step else "mail, or between steps"] += 1
+
+    @contextmanager
+    def no_network(self):
+        self.outside.set_network(False)
+        yield
+        self.outside.set_network(True)
+
+    @contextmanager
+    def no_database(self):
+        self.server.stop()
+        yield
+        self.server.start()
+
+    @contextmanager
+    def full_disk(self):
+        with suppress(OSError), (self.home / "ballast").open("wb", buffering=0) as ballast:
+            while ballast.write(bytes(1 << 20)):
+                pass
+        yield
+        (self.home / "ballast").unlink()
+
+    def break_once(self) -> None:
+        from django.db import connection
+
+        fault = self.chance.choice([self.no_network, self.no_database if self.server else self.full_disk])
+        with self.cluster():
+            self.run_for(self.chance.uniform(0, self.cycle_seconds * 0.6))
+            with fault():
+                time.sleep(1.5)
+            connection.close()
+        self.faults[fault.__name__] += 1
+
+    def recover(self) -> None:
+        from digests import delivery
+        from digests.models import Digest
+
+        for digest in Digest.objects.filter(mail_status="paused"):
+            delivery.carry_on(digest)  # As the editor does, on being told.
+        with self.cluster():
+            if not self.run_for(RECOVERY_SECONDS):
+                sys.exit("The day's cycle did not recover.")
+
+    def decide(self) -> None:
+        from stories import decisions
+        from stories.models import Story
+
+        if story := Story.objects.queue().last():
+            decisions.kill(story, "editor")
+            self.killed_stories.add(story.pk)
+
+    def day(self, number: int) -> None:
+        self.clock.move_to(START + timedelta(days=number))
+        self.outside.add_news(tools=3, noise=30)
+        if number < 2:  # Undisturbed, to warm up and then to learn how long a cycle takes.
+            self.cycle_seconds = harness.seconds(self.recover)
+            return
+        if number % 2:
+            self.break_once()
+        for _ in range(KILLS_A_DAY):
+            self.kill_once()
+            self.decide()
+        self.recover()
+
+
+def audit(ordeal: Ordeal) -> dict[str, int]:
+    """How often each promise was broken."""
+    from django.conf import settings
+    from django.db.models import Count, Sum
+
+    from digests.models import Delivery, Digest, Entry
+    from radar_site.core.models import Run, Spend
+    from sources.models import Candidate
+    from stories.models import Story
+
+    def repeated(rows, field):
+        return rows.values(field).annotate(n=Count("pk")).filter(n__gt=1).order_by().count()
+
+    outside = ordeal.outside
+    mails = Counter((message["To"], message["Subject"], message["Date"][:16]) for message in outside.mailbox.messages)
+    sent = Counter(Delivery.objects.filter(status="sent").values_list("subscriber__email", flat=True))
+    unknown = Counter(Delivery.objects.filter(status="unknown").values_list("subscriber__email", flat=True))
+    days = Spend.objects.values("day").annotate(total=Sum("usd")).order_by()
+    triaged = set(Candidate.objects.exclude(state="new").values_list("url", flat=True))
+    return {
+        "candidates lost or left untriaged": len(set(outside.links) - triaged),
+        "candidates doubled": repeated(Candidate.objects, "url"),
+        "decisions lost": Story.objects.filter(pk__in=ordeal.killed_stories).exclude(status="killed").count(),
+        "stories doubled": repeated(Story.objects, "candidate__event") + repeated(Entry.objects, "story"),
+        "digests doubled": repeated(Digest.objects.public(), "date"),
+        "mails doubled": max(sum(mails.values()) - len(mails), (outside.mailbox.received - sent - unknown).total()),
+        "mails recorded as sent that never arrived": (sent - outside.mailbox.received).total(),
+        "mails neither sent nor shown as unknown": Delivery.objects.exclude(status__in=["sent", "unknown"]).count(),
+        "days past the spending cap": sum(day["total"] > settings.RADAR_DAILY_BUDGET_USD for day in days),
+        "paid calls missing from the ledger": max(
+            0, sum(bool(c.usage) for c in outside.claude.calls) - Spend.objects.count()
+        ),
+        "questions paid for twice": len(outside.claude.paid_twice()),
+        "runs left open": Run.objects.filter(status="running").count(),
+        "sandboxes left": sum(p.info["name"] == "bwrap" for p in psutil.process_iter(["name"])),
+    }
+
+
+def mount_small_disk(home: Path) -> None:
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=200m,mode=700", "tmpfs", home], check=True)
+    atexit.register(subprocess.run, ["umount", "--lazy", home])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--postgresql", action="store_true")
+    options = parser.parse_args()
+    server = Postgres() if options.postgresql else None
+    with Outside(seed=options.seed) as outside:
+        settings = {"RADAR_EMBEDDINGS": "0", "RADAR_DAILY_BUDGET_USD": DAILY_CAP, **outside.env}
+        home = harness.scratch_home(**settings, RADAR_DATABASE_URL=server.new_database() if server else "")
+        os.environ["RADAR_SANDBOX"] = "bubblewrap"
+        if server:
+            atexit.register(server.close)
+        else:
+            mount_small_disk(home)
+        harness.radar("go")
+        django.setup()
+        with time_machine.travel(START) as clock:
+            run(Ordeal(outside, server, home, clock, options.seed), options.kills)
+
+
+def run(ordeal: Ordeal, kills: int) -> None:
+    from django_q.conf import Conf
+
+    from benchmarks import newsletter
+    from digests.models import Delivery, Digest
+    from radar_site.console import pipeline
+    from sandbox.models import SandboxRun
+
+    logging.disable(logging.CRITICAL)
+    Conf.POLL = 0.05  # So that kills land in work and not in waiting.
+    newsletter.set_up(ordeal.outside, READERS)
+    ordeal.outside.add_news(tools=3, noise=30)
+    pipeline.run_now()  # Loads every library once, here, for the forked workers to share.
+    days = 0
+    while ordeal.landed.total() < kills:
+        ordeal.day(days)
+        days += 1
+    # One calm day, for the sources that were still backing off.
+    ordeal.clock.move_to(START + timedelta(days=days))
+    ordeal.recover()
+    print(f"{days} days. Kills by step: {dict(ordeal.landed)}. Faults: {dict(ordeal.faults)}.")
+    statuses = Counter(Delivery.objects.values_list("status", flat=True))
+    trials = SandboxRun.objects.filter(verdict="worked").count()
+    print(f"{Digest.objects.public().count()} digests, {trials} trials that worked, mail: {dict(statuses)}.")
+    broken = audit(ordeal)
+    for promise, times in broken.items():
+        harness.report(promise, times, "", at_most=0)
+    sys.exit(any(broken.values()))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,76 @@
+import re
+import signal
+import socket
+import time
+from datetime import timedelta
+
+import psutil
+import pytest
+
+from radar_site.console import health, supervisor
+from radar_site.core import jobs, leases
+from tests.operations.morning import brief, follow_the_news
+from tests.program import wait_until
+
+
+def gone(processes):
+    return all(not process.is_running() or process.status() == psutil.STATUS_ZOMBIE for process in processes)
+
+
+def test_scheduled_jobs_leave_a_brief_and_ctrl_c_stops_everything(radar, site):
+    follow_the_news(radar, site)
+    with radar.served() as browser:
+        wait_until(lambda: "Tabwright" in brief(radar))
+        assert "Sundays" not in brief(radar)
+        assert "Tabwright" not in browser.get("/").text
+        link = re.search(r"http://\S+/setup/\S+", radar.log.read_text())[0]
+        assert "Create your account" in browser.get(link).text
+        family = psutil.Process(radar.server.pid).children(recursive=True)
+        radar.server.send_signal(signal.SIGINT)
+        assert radar.server.wait(30) == 0
+    wait_until(lambda: gone(family), seconds=5)
+    assert "Traceback" not in radar.log.read_text()
+    radar.run("now")
+
+
+def test_killed_children_are_replaced_and_none_outlives_the_supervisor(radar):
+    with radar.served() as browser:
+        server = psutil.Process(radar.server.pid)
+        first = server.children(recursive=True)
+        for leader in server.children():
+            leader.kill()
+        wait_until(lambda: gone(first) and len(server.children()) == 2 and browser.get("/").is_success)
+        second = server.children(recursive=True)
+        server.kill()
+        wait_until(lambda: gone(second), seconds=10)
+
+
+def test_a_port_in_use_is_one_clear_line(radar):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = radar.run("serve", "--port", taken.getsockname()[1], check=False)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "--port" in done.stderr
+
+
+@pytest.fixture
+def silent_workers(db, monkeypatch):
+    monkeypatch.setattr(health, "SILENCE", timedelta(seconds=30))
+    workers = supervisor.Workers()
+    workers.started = time.monotonic()
+    workers.heard = time.monotonic() - 31
+    return workers
+
+
+def test_a_cluster_that_takes_no_heartbeat_has_stalled(silent_workers, jobs):
+    assert silent_workers.fault() == "stalled"
+    assert jobs == [("radar_site.core.jobs.heartbeat", ())]
+
+
+def test_a_cluster_that_took_a_heartbeat_has_not(silent_workers):
+    jobs.run(jobs.path_of(jobs.heartbeat))
+    assert silent_workers.fault() == ""
+
+
+def test_a_cluster_in_a_long_job_has_not(silent_workers):
+    with leases.held("job long"):
+        assert silent_workers.fault() == ""
