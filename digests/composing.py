@@ -39,11 +39,11 @@ def lock(draft: Digest) -> None:
 
 
 def _approved() -> list[Story]:
-    approved = Story.objects.filter(status=Story.Status.APPROVED).select_related("trial", "equivalent")
+    approved = entries.loaded_stories().filter(status=Story.Status.APPROVED)
     # An alert has no score of its own, and would give itself away by always coming first or last.
     rubric = Rubric.load()
     middling = (rubric.pick_above + rubric.best_total) // 2
-    return sorted(approved.defer("trial__output"), key=lambda s: (-(middling if s.breaking else s.score), s.pk))
+    return sorted(approved, key=lambda s: (-(middling if s.breaking else s.score), s.pk))
 
 
 @transaction.atomic

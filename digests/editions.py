@@ -101,7 +101,7 @@ def public(digest: Digest) -> Edition:
 
 def _waiting(rubric: Rubric, preferences: Preferences) -> list[Story]:
     """The draft's stories, best first."""
-    stories = Story.objects.filter(adopted_at=None).select_related("trial", "equivalent").defer("trial__output")
+    stories = entries.loaded_stories().filter(adopted_at=None)
     # Someone who approves and never publishes would otherwise wake up to the same stories for ever.
     lately = timezone.now() - 2 * preferences.period_length
     approved = stories.filter(status=Story.Status.APPROVED)

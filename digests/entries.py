@@ -12,11 +12,18 @@ from digests.evidence import Evidence
 from digests.models import Entry, Section
 from radar_site.core.models import Preferences
 from radar_site.core.text import one_line, printable
+from sources.models import Candidate
 from stories.models import Story
+from stories.models.story import StoryQuerySet
 from stories.triage import events
 
 TOP_SIZE = 3
 PUBLIC_SECTIONS = (Section.TOP, Section.LAUNCHES, Section.PAPERS, Section.SKIP, Section.MENTIONED)
+
+
+def loaded_stories() -> StoryQuerySet:
+    """With all that `of` reads of them."""
+    return Story.objects.select_related("candidate", "trial", "equivalent").defer("candidate__body", "trial__output")
 
 
 def _verdict(story: Story, shown: Evidence | None) -> str:
@@ -24,7 +31,9 @@ def _verdict(story: Story, shown: Evidence | None) -> str:
         return "Skip"
     if shown and shown.installed:
         return "Try"
-    return "Read" if story.category == Story.Category.PAPER else "Watch"
+    return (
+        "Read" if story.category == Story.Category.PAPER or story.candidate.kind == Candidate.Kind.ARTICLE else "Look"
+    )
 
 
 def _public_section(story: Story, shown: Evidence | None) -> Section:

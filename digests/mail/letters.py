@@ -23,6 +23,14 @@ from radar_site.core.text import one_line
 MOST_HTML_BYTES = 80_000  # Gmail clips at about 102,000, as encoded for the wire.
 
 
+class Message(EmailMultiAlternatives):
+    def message(self) -> Any:
+        message = super().message()
+        # Folded at 78 columns, a long subject or List-Unsubscribe starts with an empty line, which some programs keep.
+        message.policy = message.policy.clone(max_line_length=998)
+        return message
+
+
 @dataclass(frozen=True)
 class Letter:
     sender: Publication
@@ -37,7 +45,7 @@ class Letter:
         found = (html.unescape(url) for url in re.findall(r'<a [^>]*?href="([^"]*)"', self.html))
         return next(filter(addresses.is_loopback, found), "")
 
-    def to(self, address: str, token: str = "") -> EmailMultiAlternatives:
+    def to(self, address: str, token: str = "") -> Message:
         def personal(text: str) -> str:
             return text.replace(self.blank, token) if self.blank else text
 
@@ -47,7 +55,7 @@ class Letter:
             headers["List-Unsubscribe"] = f"<{personal(self.unsubscribe_url)}>"
             headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
         name = one_line(self.sender.name).replace("\\", "").replace('"', "'")
-        message = EmailMultiAlternatives(
+        message = Message(
             # A mail program would decode "=?…?=" in a title, and show other words than the editor approved.
             one_line(self.subject).replace("=?", "= ?"),
             personal(self.text),

@@ -77,7 +77,9 @@ def backend() -> BaseEmailBackend:
         raise Outage(MALFORMED) from None
     if parts.scheme == "file" and parts.path:
         return filebased.EmailBackend(file_path=unquote(parts.path))
-    if parts.scheme not in ("smtp", "smtps") or not parts.hostname or parts.query not in ("", "tls=off", "tls=on"):
+    # Anything after the port means that a raw character in the password cut the URL short.
+    is_whole = parts.path in ("", "/") and parts.query in ("", "tls=off", "tls=on") and not parts.fragment
+    if parts.scheme not in ("smtp", "smtps") or not parts.hostname or not is_whole:
         raise Outage(MALFORMED)
     implicit = parts.scheme == "smtps" or port == 465
     # A password never crosses a network in the clear unless the URL says so.

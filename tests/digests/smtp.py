@@ -1,0 +1,55 @@
+"""A real SMTP server on loopback, which can be told to misbehave."""
+
+import email
+import email.policy
+from collections import Counter
+
+from aiosmtpd.controller import Controller
+
+from tests.loopback import free_port
+
+DROP = object()
+
+
+class Mailbox:
+    """`at_recipient` and `at_data` take the address, and give a refusal, `DROP`, or None to accept."""
+
+    def __init__(self, keep=True, **options):
+        self.keep, self.raw, self.received = keep, [], Counter()
+        self.at_recipient = self.at_data = lambda address: None
+        self.controller = Controller(self, hostname="127.0.0.1", port=free_port(), **options)
+        self.url = f"smtp://127.0.0.1:{self.controller.port}"
+
+    @property
+    def messages(self):
+        return [email.message_from_bytes(raw, policy=email.policy.default) for raw in self.raw]
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        answer = self.at_recipient(address)
+        if answer is DROP:
+            server.transport.abort()
+        elif answer is None:
+            envelope.rcpt_tos.append(address)
+        return answer if isinstance(answer, str) else "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        answer = self.at_data(envelope.rcpt_tos[0])
+        if isinstance(answer, str):
+            return answer
+        self.received.update(envelope.rcpt_tos)
+        if self.keep:
+            self.raw.append(envelope.content)
+        if answer is DROP:
+            server.transport.abort()
+        return "250 OK"
+
+    def __enter__(self):
+        self.controller.start()
+        return self
+
+    def __exit__(self, *error):
+        self.controller.stop()
+
+
+def part(message, kind):
+    return message.get_body([kind]).get_content()

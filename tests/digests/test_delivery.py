@@ -1,0 +1,253 @@
+import multiprocessing
+import random
+import ssl
+import time
+from datetime import timedelta
+
+import pytest
+import trustme
+from aiosmtpd.smtp import AuthResult
+from django.db import connection
+from django.utils import timezone
+
+from digests import composing, delivery, mail, publishing
+from digests.mail import sending, transport
+from digests.models import Delivery, Dispatch, Subscriber
+from digests.subscribers import membership
+from radar_site.core import killswitch
+from radar_site.core.errors import RadarError
+from tests.digests.samples import approved, configure, draft, publish, readers
+from tests.digests.smtp import DROP, Mailbox, free_port, part
+from tests.factories import make_trial
+
+
+def state(digest):
+    digest.refresh_from_db()
+    return digest.mail_status, {status: count for status, count in delivery.tally(digest).items() if count}
+
+
+def once(target, answer):
+    answers = {target: answer}
+    return lambda address: answers.pop(address, None)
+
+
+@pytest.fixture
+def later(jobs, time_machine):
+    """Let time pass, as the scheduler and the workers would spend it."""
+
+    def wait(**span):
+        time_machine.move_to(timezone.now() + timedelta(**span))
+        delivery.resume()
+        jobs.run()
+
+    return wait
+
+
+def test_each_subscriber_gets_one_mail_with_their_own_way_out(smtp, jobs):
+    addresses = readers(3)
+    membership.unsubscribe(Subscriber.objects.get(email=addresses.pop()))
+    digest = publish("Kiln ünïcode", trial=make_trial())
+    jobs.run()
+    sending.send_due()
+    assert state(digest) == ("sent", {"sent": 2})
+    assert [message["To"] for message in smtp.messages] == addresses
+    for message in smtp.messages:
+        link = f"https://news.example/unsubscribe/{Subscriber.objects.get(email=message['To']).token}"
+        assert message["List-Unsubscribe"] == f"<{link}>"
+        assert message["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
+        assert (message["Subject"], message["From"]) == ("Kiln ünïcode", "Radar <radar@news.example>")
+        for body in (part(message, "html"), part(message, "plain")):
+            assert link in body
+            assert "uv tool install kiln==2.0.0" in body
+
+
+def test_a_long_digest_stays_under_gmails_limit_and_links_to_the_rest(smtp, jobs):
+    readers(1)
+    publish(*(f"Story {n}" for n in range(40)), summary="Größer naïve déjà vu. " * 150)
+    jobs.run()
+    (message,) = smtp.messages
+    assert 40_000 < len(message.get_body(["html"]).as_bytes()) < 102_000
+    assert "more on the web" in part(message, "html")
+    assert "/unsubscribe/" in part(message, "html")
+
+
+@pytest.mark.parametrize(
+    ("stage", "answer", "outcome", "received"),
+    [
+        ("at_recipient", DROP, {"sent": 3}, 3),
+        ("at_recipient", "421 Too many messages on this connection", {"sent": 3}, 3),
+        ("at_recipient", "450 Greylisted", {"sent": 3}, 3),
+        ("at_recipient", "550 No such user", {"sent": 2, "failed": 1}, 2),
+        ("at_data", "451 Try again", {"sent": 3}, 3),
+        ("at_data", "554 Spam", {"sent": 2, "failed": 1}, 2),
+        ("at_data", DROP, {"sent": 2, "unknown": 1}, 3),
+    ],
+)
+def test_after_trouble_only_the_unsent_go_out(smtp, jobs, later, stage, answer, outcome, received):
+    setattr(smtp, stage, once(readers(3)[1], answer))
+    digest = publish("Kiln")
+    jobs.run()
+    later(hours=1)
+    assert state(digest) == ("sent", outcome)
+    assert list(smtp.received.values()) == [1] * received
+
+
+def test_a_mailbox_that_stays_full_is_given_up_on(smtp, jobs, later):
+    readers(2)
+    smtp.at_recipient = lambda address: "452 Mailbox full"
+    digest = publish("Kiln")
+    jobs.run()
+    assert state(digest) == ("sending", {"pending": 2})
+    for _ in range(4):
+        later(hours=1)
+    assert state(digest) == ("sent", {"failed": 2})
+
+
+def test_an_outage_leaves_the_page_up_then_pauses_and_tells_the_editor(smtp, jobs, later, settings, client):
+    configure(brief_by_mail=True)
+    readers(2)
+    settings.RADAR_SMTP_URL = f"smtp://127.0.0.1:{free_port()}"
+    digest = publish("Kiln")
+    for _ in range(5):
+        later(minutes=20)
+    assert "Kiln" in client.get("/latest").text
+    assert state(digest) == ("paused", {"pending": 2})
+    assert "is paused" in Dispatch.objects.get().subject
+    settings.RADAR_SMTP_URL = smtp.url
+    delivery.carry_on(digest)
+    jobs.run()
+    assert state(digest) == ("sent", {"sent": 2})
+
+
+def test_a_spent_quota_pauses_before_it_burns_the_list(smtp, jobs):
+    readers(20)
+    smtp.at_data = lambda address: "550 Daily quota exceeded"
+    digest = publish("Kiln")
+    jobs.run()
+    assert state(digest) == ("paused", {"failed": 5, "pending": 15})
+    smtp.at_data = lambda address: None
+    assert delivery.resend(digest, "failed") == 5
+    jobs.run()
+    assert state(digest) == ("sent", {"sent": 20})
+
+
+def test_the_rate_is_kept_across_jobs(smtp, jobs, later):
+    configure(mails_per_hour=6)
+    readers(4)
+    publish("Kiln")
+    counts = []
+    for _ in range(5):
+        later(minutes=5)
+        counts.append(smtp.received.total())
+    assert counts == [1, 1, 2, 2, 3]
+
+
+def test_the_kill_switch_holds_the_mail_and_who_leaves_meanwhile_is_spared(smtp, jobs, later):
+    stays, leaves = readers(2)
+    digest = publish("Kiln")
+    killswitch.stop()
+    later(minutes=1)
+    assert not smtp.received
+    membership.unsubscribe(Subscriber.objects.get(email=leaves))
+    killswitch.go()
+    later(minutes=1)
+    assert (state(digest), list(smtp.received)) == (("sent", {"sent": 1, "cancelled": 1}), [stays])
+
+
+def test_withdrawing_stops_the_mail(smtp, jobs):
+    readers(2)
+    digest = publish("Kiln")
+    publishing.withdraw(digest, "ada")
+    jobs.run()
+    assert (state(digest)[1], smtp.raw) == ({"cancelled": 2}, [])
+
+
+@pytest.mark.parametrize("url", ["", "http://localhost:8000", "http://127.0.0.9", "http://[::1]", "http://0.0.0.0:80"])
+def test_subscribers_are_not_mailed_from_a_radar_that_they_cannot_reach(smtp, jobs, settings, url):
+    settings.RADAR_PUBLIC_URL = url
+    readers(1)
+    digest = publish("Kiln")
+    jobs.run()
+    assert (state(digest), smtp.raw) == (("none", {}), [])
+    assert "RADAR_PUBLIC_URL" in digest.mail_note
+
+
+def test_a_story_that_links_to_loopback_holds_the_mail_until_it_is_corrected(smtp, jobs):
+    readers(1)
+    digest = publish("Kiln", summary="See [the demo](http://localhost:3000/).")
+    jobs.run()
+    assert (state(digest)[0], smtp.raw) == ("paused", [])
+    publishing.correct(digest.entries.get(), "ada", note="Removed a link.", title="Kiln", summary="Run the demo.")
+    delivery.carry_on(digest)
+    jobs.run()
+    assert smtp.received.total() == 1
+
+
+def test_a_test_copy_goes_to_the_editor_alone(smtp, settings):
+    settings.RADAR_PUBLIC_URL = ""
+    readers(1)
+    approved("Kiln")
+    mail.send_test(draft())
+    assert [(message["To"], message["Subject"]) for message in smtp.messages] == [("ada@news.example", "[Test] Kiln")]
+    assert composing.current_draft().status == "draft"
+
+
+def test_the_login_goes_over_starttls_to_a_server_whose_certificate_is_trusted(settings, monkeypatch):
+    authority, context, logins = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH), []
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+
+    def log_in(server, session, envelope, mechanism, login):
+        logins.append(tuple(login))
+        return AuthResult(success=True)
+
+    with Mailbox(tls_context=context, authenticator=log_in) as mailbox, authority.cert_pem.tempfile() as trusted:
+        settings.RADAR_SMTP_URL = mailbox.url.replace("//", "//ada%40x:p%2Fw@") + "?tls=on"
+        with pytest.raises(RadarError, match="CERTIFICATE_VERIFY_FAILED"):
+            transport.probe()
+        monkeypatch.setenv("SSL_CERT_FILE", trusted)
+        transport.probe()
+    assert logins == [(b"ada@x", b"p/w")]
+
+
+@pytest.mark.parametrize(
+    ("url", "expected"),
+    [
+        ("smtp://mail.example", (587, True, False)),
+        ("smtp://mail.example:465", (465, False, True)),
+        ("smtps://mail.example", (465, False, True)),
+        ("smtp://mail.example:25?tls=off", (25, False, False)),
+    ],
+)
+def test_mail_to_another_machine_is_encrypted_unless_the_url_says_not(settings, url, expected):
+    settings.RADAR_SMTP_URL = url
+    backend = transport.backend()
+    assert (backend.port, backend.use_tls, backend.use_ssl) == expected
+
+
+@pytest.mark.parametrize("url", ["mail.example", "smtp://ada:hunter/2@mail.example", "smtp://ada:12#3@mail.example"])
+def test_a_malformed_smtp_url_is_explained_without_its_password(settings, url):
+    settings.RADAR_SMTP_URL = url
+    with pytest.raises(RadarError, match="percent-encoded"):
+        transport.backend()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_killing_the_worker_at_random_points_doubles_and_loses_nobody(smtp):
+    addresses, chance = readers(200), random.Random(7)
+    digest = publish("Kiln")
+    for _ in range(20):
+        connection.close()
+        worker = multiprocessing.get_context("fork").Process(target=sending.send_due)
+        mark, patience = smtp.received.total() + chance.randint(1, 3), time.monotonic() + 30
+        worker.start()
+        while smtp.received.total() < mark and worker.is_alive() and time.monotonic() < patience:
+            time.sleep(0.001)
+        time.sleep(chance.uniform(0, 0.006))
+        worker.kill()
+        worker.join()
+    while state(digest)[0] == "sending":
+        sending.send_due()
+    outcomes = dict(Delivery.objects.values_list("subscriber__email", "status"))
+    assert set(smtp.received.values()) == {1}
+    assert set(outcomes.values()) == {"sent", "unknown"}
+    assert all(outcomes[address] == "unknown" or address in smtp.received for address in addresses)
