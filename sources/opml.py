@@ -132,7 +132,8 @@ def import_file(data: bytes) -> Imported:
 def _attributes(source: Source) -> dict[str, str]:
     attributes = {"type": "rss", "text": str(source), "title": str(source), "xmlUrl": public_address(source)}
     if source.kind != "feed":
-        attributes |= {"radarKind": source.kind, "radarTarget": source.target}
+        target = attributes["xmlUrl"] if "://" in source.target else source.target  # Without any login.
+        attributes |= {"radarKind": source.kind, "radarTarget": target}
     if source.selector:
         attributes["radarSelector"] = source.selector
     if source.tier == Source.Tier.A:

@@ -23,7 +23,7 @@ logger = logging.getLogger("radar")
 
 MOST_PAGES = 10
 LONGEST_PAUSE = 10  # Seconds. A scan waits this long for a host, and otherwise comes back to it later.
-UNTOLD_WAIT = 60  # After a 429 that doesn't say how long.
+UNTOLD_WAIT = 60  # After a rate limit that doesn't say how long.
 LONGEST_ERROR = 500
 STATUSES = {
     401: "It needs a login, or refused the one given",
@@ -110,7 +110,8 @@ def _ask(source: Source, request: Request, pace: Pace) -> Generator[Ask, Reply, 
     finally:
         pace.hold(kind.pause)
     asked = retry_after(reply)
-    pace.hold(UNTOLD_WAIT if asked is None and reply.status == 429 else asked or 0)
+    is_throttled = reply.status == 429 or (reply.status == 403 and b"rate limit" in reply.body[:1000].lower())
+    pace.hold(UNTOLD_WAIT if asked is None and is_throttled else asked or 0)
     return reply
 
 

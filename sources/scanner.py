@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from contextlib import closing
-from datetime import timedelta
+from datetime import datetime, timedelta
 from itertools import islice
 
 from django.utils import timezone
@@ -23,6 +23,8 @@ PATIENCE = 120  # Seconds to wait, with nothing else to do, for another scan's h
 # After this many failures in a row to connect, a host's other sources fail without waiting their turn to.
 MOST_UNREACHABLE = 3
 
+Plan = dict[str, dict[int, datetime | None]]  # For each host, its sources and when each was last polled.
+
 
 def _host_key(source: Source) -> str:
     try:
@@ -31,15 +33,18 @@ def _host_key(source: Source) -> str:
         return digest("")
 
 
+def plan(sources: SourceQuerySet) -> Plan:
+    by_host: Plan = defaultdict(dict)
+    for source in sources:
+        by_host[_host_key(source)][source.pk] = source.last_polled_at
+    # The longest lanes start first, so that none is left running alone at the end.
+    return dict(sorted(by_host.items(), key=lambda host: -len(host[1])))
+
+
 class Scanner:
-    def __init__(self, sources: SourceQuerySet, claimant: str, *, obey_holds: bool) -> None:
-        self.sources, self.claimant, self.obey_holds = sources, claimant, obey_holds
+    def __init__(self, sources: SourceQuerySet, waiting: Plan, claimant: str, *, obey_holds: bool) -> None:
+        self.sources, self.waiting, self.claimant, self.obey_holds = sources, waiting, claimant, obey_holds
         self.report, self.crawl = Report(), Crawl()
-        self.waiting: dict[str, dict[int, Source]] = defaultdict(dict)
-        for source in sources:
-            self.waiting[_host_key(source)][source.pk] = source
-        # The longest lanes start first, so that none is left running alone at the end.
-        self.waiting = dict(sorted(self.waiting.items(), key=lambda host: -len(host[1])))
         self.outcomes: list[Outcome] = []
         self.finished_hosts: list[str] = []
         self.unsaved_items = 0
@@ -78,9 +83,7 @@ class Scanner:
         current = self.sources.in_bulk([pk for key in won for pk in planned[key]])
         for key, quiet_until in won.items():
             sources = [
-                current[pk]
-                for pk, then in planned[key].items()
-                if pk in current and current[pk].last_polled_at == then.last_polled_at
+                current[pk] for pk, then in planned[key].items() if pk in current and current[pk].last_polled_at == then
             ]
             pace, hold = Pace(), (quiet_until - timezone.now()).total_seconds()
             if self.obey_holds or hold <= LONGEST_PAUSE:

@@ -10,10 +10,11 @@ from radar_site.core import killswitch, runlog
 from radar_site.core.models import Step
 from radar_site.core.runlog import Result
 from sources import hosts
+from sources.halving import in_halves, is_worth_halving
 from sources.kinds import KINDS
 from sources.models import Source, SourceQuerySet
 from sources.recording import Report
-from sources.scanner import Scanner
+from sources.scanner import Plan, Scanner, plan
 
 __all__ = ["Report", "poll_now", "scan", "scan_due", "scan_step"]
 
@@ -21,19 +22,25 @@ MOST_NAMED = 5
 MOST_NOTED = 50
 
 
-def _scan(sources: SourceQuerySet, *, obey_holds: bool = True) -> Report:
+def _scan(sources: SourceQuerySet, *, obey_holds: bool = True, may_fork: bool = False) -> Report:
+    def work(share: Plan) -> Report:
+        with hosts.claimant() as name:
+            return Scanner(sources, share, name, obey_holds=obey_holds).run()
+
     killswitch.check()
-    with hosts.claimant() as name:
-        return Scanner(sources, name, obey_holds=obey_holds).run()
+    whole = plan(sources)
+    return in_halves(work, whole) if may_fork and is_worth_halving(whole) else work(whole)
 
 
-def scan(*, everything: bool = False, tier: str | None = None, ids: Iterable[int] | None = None) -> Report:
+def scan(
+    *, everything: bool = False, tier: str | None = None, ids: Iterable[int] | None = None, may_fork: bool = False
+) -> Report:
     """Poll what is due. `everything` ignores schedules and back-off; so do `ids`, for those sources."""
     if ids is not None:
         sources = Source.objects.filter(pk__in=list(ids))
     else:
         sources = Source.objects.filter(enabled=True) if everything else Source.objects.due()
-    return _scan(sources.filter(tier=tier) if tier else sources, obey_holds=not everything)
+    return _scan(sources.filter(tier=tier) if tier else sources, obey_holds=not everything, may_fork=may_fork)
 
 
 def _result(step: Step, report: Report) -> Result:

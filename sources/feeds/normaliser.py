@@ -18,7 +18,7 @@ def _link(entry: RawEntry, base: str, home: str, words: str) -> str:
         # Inside CDATA, a link that was escaped for XML stays escaped.
         if url := as_given(link.replace("&amp;", "&").replace("&#038;", "&"), base):
             return url
-    if url := web_link(entry.guid, base if entry.guid.startswith("/") else "") or web_link(entry.enclosure, base):
+    if url := as_given(entry.guid, base if entry.guid.startswith("/") else "") or as_given(entry.enclosure, base):
         return url
     if entry.links or not words:
         return ""

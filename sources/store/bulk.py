@@ -9,14 +9,15 @@ from django.db import connection, models
 
 Row = dict[str, Any]
 
-MOST_PARAMETERS = 30_000  # SQLite takes 32,766 in a statement.
+# Rows or values in a statement. SQLite keeps the last statements that it compiled, so they should be few and small.
+BATCH = 250
 
 
 def among(rows: models.QuerySet, field: str, values: Collection[str]) -> Iterator[Any]:
     """The rows whose `field` is one of `values`, however many those are."""
     listed = list(values)
-    for start in range(0, len(listed), MOST_PARAMETERS):
-        yield from rows.filter(**{f"{field}__in": listed[start : start + MOST_PARAMETERS]})
+    for start in range(0, len(listed), BATCH):
+        yield from rows.filter(**{f"{field}__in": listed[start : start + BATCH]})
 
 
 def _adapter(field: models.Field) -> Callable[[Any], Any] | None:
@@ -36,13 +37,13 @@ def insert(model: type[models.Model], rows: list[Row]) -> list[int]:
         else:
             column, adapt = [row[field.name] for row in rows], _adapter(field)
             columns.append(list(map(adapt, column)) if adapt else column)
-    values, size = list(zip(*columns, strict=True)), MOST_PARAMETERS // len(fields)
+    values = list(zip(*columns, strict=True))
     names = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
     start_of_sql, marks = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ", f"({','.join(['%s'] * len(fields))})"
     ids: list[int] = []
     with connection.cursor() as cursor:
-        for start in range(0, len(values), size):
-            batch = values[start : start + size]
+        for start in range(0, len(values), BATCH):
+            batch = values[start : start + BATCH]
             cursor.execute(f"{start_of_sql}{','.join([marks] * len(batch))} RETURNING id", list(chain(*batch)))
             ids += sorted(row[0] for row in cursor.fetchall())  # They rise with the rows, but come in any order.
     return ids

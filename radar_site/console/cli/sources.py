@@ -20,7 +20,7 @@ def scan(everything: bool, tier: str | None) -> None:
     # A scan makes millions of short-lived objects and few cycles. Looking for those took a tenth of its time.
     gc.freeze()
     gc.set_threshold(50_000)
-    report = scanning.scan(everything=everything, tier=tier)
+    report = scanning.scan(everything=everything, tier=tier, may_fork=True)
     for source, error in report.problems:
         click.echo(one_line(f"{source}: {error}"), err=True)
     click.echo(report)

@@ -1,0 +1,294 @@
+import threading
+import time
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from radar_site.core import killswitch, limits
+from sources import hosts, recording, scanner, starter
+from sources.kinds import KINDS
+from sources.models import Candidate, Host, Source
+from sources.polling import preview
+from sources.scanning import poll_now, scan, scan_due, scan_step
+from sources.values import Item, Kind, Page, Request, Skipped
+from tests.factories import atom, make_source
+from tests.loopback import Site
+
+pytestmark = pytest.mark.django_db
+
+
+def feed(name="Kiln"):
+    return atom((name, f"https://a.example/{name}", ""))
+
+
+def follow(site, path="/feed", body=None, status=200, headers=None, **fields):
+    return make_source(target=site.serve(path, feed(path[1:]) if body is None else body, status, headers), **fields)
+
+
+def now(source):
+    return Source.objects.get(pk=source.pk)
+
+
+def paths(site):
+    return [asked.path for asked in site.requests]
+
+
+@pytest.fixture
+def paged(monkeypatch):
+    """A kind whose replies are JSON: a word for the item, and the next page's address."""
+
+    def read(source, reply):
+        page = reply.json()
+        following = Request(page["next"]) if "next" in page else None
+        return Page([Item(f"https://a.example/{page['word']}", page["word"])], next=following, cursor=page)
+
+    def add(**options):
+        monkeypatch.setitem(
+            KINDS, "paged", replace(Kind("Paged", lambda source: Request(source.target), read), **options)
+        )
+
+    add()
+    return add
+
+
+def test_a_source_is_polled_when_due_by_its_tier(site, time_machine):
+    follow(site, "/a", tier="A"), follow(site, "/b", name=""), follow(site, "/off", enabled=False)
+    assert (scan().new, scan().polled) == (2, 0)
+    time_machine.move_to(timezone.now() + timedelta(minutes=21))
+    scan()
+    scan(everything=True, tier="B")
+    assert paths(site) == ["/a", "/b", "/a", "/b"]
+    assert Source.objects.get(tier="B", enabled=True).name == "Tool news"
+
+
+def test_validators_are_sent_back_for_the_same_address_only(site):
+    source = follow(site, headers={"ETag": 'W/"é"', "Last-Modified": "then"})
+    scan()
+    site.serve("/feed", status=304)
+    assert (scan(everything=True).failed, scan(everything=True).failed) == (0, 0)
+    sent = site.requests[-1].headers
+    assert (sent["If-None-Match"], sent["If-Modified-Since"]) == ('W/"é"', "then")
+    Source.objects.filter(pk=source.pk).update(target=site.serve("/other", feed()))
+    scan(everything=True)
+    assert "If-None-Match" not in site.requests[-1].headers
+
+
+def test_the_validators_of_an_unreadable_reply_are_not_kept(site):
+    follow(site, body="<html>Back soon</html>", headers={"ETag": '"1"'})
+    assert (scan().failed, scan(everything=True).failed) == (1, 1)
+    assert "If-None-Match" not in site.requests[-1].headers
+
+
+def test_a_failing_source_backs_off_and_recovers_by_itself(site, time_machine):
+    source, waits = follow(site, status=500), []
+    for _ in range(8):
+        time_machine.move_to(now(source).next_poll_at + timedelta(seconds=1), tick=False)
+        assert (scan().failed, scan().polled) == (1, 0)
+        waits.append((now(source).next_poll_at - timezone.now()) / timedelta(hours=1))
+    assert waits == [0.25, 0.5, 1, 2, 4, 8, 12, 12]
+    site.serve("/feed", feed())
+    time_machine.shift(timedelta(hours=12))
+    assert scan().new == 1
+    assert (now(source).failures, now(source).last_error) == (0, "")
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "words"),
+    [(404, {}, "Nothing is at"), (403, {"cf-mitigated": "challenge"}, "bot wall"), (599, {}, "has a fault")],
+)
+def test_a_failure_is_told_in_plain_words(site, status, headers, words):
+    source = follow(site, status=status, headers=headers)
+    scan()
+    assert words in now(source).last_error
+    assert now(source).enabled
+
+
+def test_a_source_that_is_gone_is_switched_off_and_reported(site, step):
+    source = follow(site, status=410)
+    scan()
+    scan_step(step)
+    assert not now(source).enabled
+    assert "switched it off" in step.warnings[0]
+
+
+def test_retry_after_quietens_the_whole_host_across_scans(site, time_machine):
+    follow(site, "/a", status=429, headers={"Retry-After": "3600"}), follow(site, "/b")
+    assert scan().postponed == 1
+    time_machine.move_to(timezone.now() + timedelta(minutes=30))
+    follow(site, "/c")
+    assert (scan().polled, paths(site)) == (0, ["/a"])
+    time_machine.shift(timedelta(minutes=31))
+    assert scan().new == 2
+
+
+@pytest.mark.parametrize(("status", "kept"), [(301, "/new"), (302, "/feed")])
+def test_only_a_permanent_redirect_changes_the_address(site, status, kept):
+    source = follow(site, status=status, headers={"Location": site.serve("/new", feed())})
+    scan()
+    assert now(source).target == site.url + kept
+
+
+def test_a_redirect_to_something_else_does_not_lose_the_address(site):
+    source = follow(site, status=301, headers={"Location": site.serve("/parked", "<html>For sale</html>")})
+    scan()
+    assert now(source).target == source.target
+
+
+def test_a_move_to_a_followed_feed_leaves_one_of_them_on(site):
+    new = follow(site, "/new")
+    follow(site, status=301, headers={"Location": new.target})
+    scan()
+    assert list(Source.objects.filter(enabled=True)) == [new]
+
+
+def test_one_host_is_asked_once_at_a_time_and_a_slow_one_holds_up_no_other(site, monkeypatch):
+    monkeypatch.setattr(limits, "REPLY_SECONDS", 10)
+    busy, finished = threading.Lock(), threading.Event()
+
+    def answer(asked):
+        alone = busy.acquire(blocking=False)
+        time.sleep(0.01)
+        busy.release()
+        if len(site.requests) == 5:
+            finished.set()
+        return 200 if alone else 500, {}, feed(asked.path[1:])
+
+    with Site() as slow:
+        make_source(target=slow.route("/", lambda asked: (200 if finished.wait(5) else 500, {}, feed())))
+        for n in range(5):
+            make_source(target=site.route(f"/{n}", answer))
+        report = scan()
+    assert (report.new, report.failed) == (6, 0)
+
+
+def test_a_fault_in_reading_or_storing_one_source_loses_no_other(site, paged, monkeypatch):
+    def store(citations, real=recording.store):
+        return 1 / 0 if any(one.item.title == "poison" for one in citations) else real(citations)
+
+    monkeypatch.setattr(recording, "store", store)
+    follow(site, "/bug", {}, kind="paged"), follow(site, "/odd", kind="unheard-of"), follow(site, "/good")
+    poisoned = follow(site, "/poison", headers={"ETag": '"1"'})
+    make_source(target="nonsense")
+    report = scan()
+    assert (report.new, report.failed, now(poisoned).etag) == (1, 4, "")
+
+
+def test_pages_are_followed_and_kept_when_a_later_one_fails(site, paged):
+    second = site.serve("/2", {"word": "two", "next": site.serve("/3", status=500)})
+    source = follow(site, "/1", {"word": "one", "next": second}, headers={"ETag": '"1"'}, kind="paged")
+    report = scan()
+    assert (report.new, report.failed, now(source).cursor["word"]) == (2, 1, "two")
+    site.serve("/3", {"word": "three"})
+    assert scan(everything=True).new == 1
+
+
+def test_endless_pages_end(site, paged):
+    follow(site, "/1", {"word": "one", "next": f"{site.url}/1"}, kind="paged")
+    assert (scan().failed, len(site.requests)) == (0, 10)
+
+
+def test_a_pause_is_kept_between_sources_and_between_scans(site, paged):
+    paged(pause=0.2)
+    times = []
+    for path in ("/a", "/b"):
+        url = site.route(path, lambda asked: times.append(time.monotonic()) or (200, {}, {"word": "x"}))
+        make_source(target=url, kind="paged")
+    scan(), scan(everything=True)
+    assert min(times[n + 1] - times[n] for n in range(3)) >= 0.19
+
+
+def test_a_source_that_lacks_a_login_is_skipped_and_not_failing(paged):
+    def request(source):
+        raise Skipped("No bridge is set.")
+
+    paged(request=request)
+    source = make_source(kind="paged")
+    assert str(scan()) == "Polled 0 sources: 0 new, 1 skipped."
+    assert (now(source).failures, now(source).last_error) == (0, "No bridge is set.")
+
+
+def test_a_secret_address_stays_out_of_errors(site, paged, settings):
+    paged(secret=True)
+    settings.RADAR_ALLOWED_NETWORKS = "127.0.0.2"
+    source = follow(site, kind="paged")
+    scan()
+    assert "RADAR_ALLOWED_NETWORKS" in now(source).last_error
+    assert "127.0.0.1" not in now(source).last_error
+
+
+def test_the_kill_switch_ends_a_scan_and_keeps_what_was_read(site):
+    follow(site, "/a")
+    make_source(target=site.route("/b", lambda asked: killswitch.stop_file().touch() or (304, {}, b"")))
+    last = follow(site, "/c")
+    with pytest.raises(killswitch.Stopped):
+        scan()
+    assert (paths(site), Candidate.objects.count(), now(last).failures) == (["/a", "/b"], 1, 0)
+    assert not Host.objects.exclude(claimed_by="").exists()
+
+
+def test_a_living_scan_keeps_its_hosts_and_a_dead_one_does_not(site, monkeypatch):
+    monkeypatch.setattr(scanner, "PATIENCE", 0.1)
+    follow(site)
+    scan()
+    with hosts.claimant() as other:
+        Host.objects.update(claimed_by=other)
+        assert scan(everything=True).postponed == 1
+    monkeypatch.setattr(scanner, "PATIENCE", 10)
+    Host.objects.update(claimed_by="scan that was killed")
+    assert scan(everything=True).polled == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_scans_at_once_poll_each_source_once(site):
+    def work():
+        reports.append(scan())
+        connection.close()
+
+    reports = []
+    with Site() as other:
+        for n in range(10):
+            follow(site, f"/{n}"), follow(other, f"/{n}")
+        threads = [threading.Thread(target=work) for _ in range(2)]
+        [thread.start() for thread in threads], [thread.join() for thread in threads]
+        assert len(site.requests) == len(other.requests) == 10
+    assert sum(report.new for report in reports) == Candidate.objects.count() == 10
+
+
+def test_a_source_deleted_during_its_poll_is_let_go(site, paged):
+    paged(read=lambda source, reply: Source.objects.all().delete() and Page([Item("https://a.example/", "A")]))
+    follow(site, kind="paged")
+    assert scan().new == 0
+
+
+def test_the_cycle_polls_all_but_those_resting_and_flags_failures(site, step, paged):
+    paged(every=3600)
+    (
+        follow(site, "/good"),
+        follow(site, "/bad", status=500, name="Bad"),
+        follow(site, "/hourly", {"word": "x"}, kind="paged"),
+    )
+    assert scan_due(step).counts == {"scanned": 2, "polled": 3, "failed": 1}
+    assert scan_step(step).counts == {"scanned": 0, "polled": 1, "failed": 0}
+    assert step.warnings == ["The source “Bad” is failing. The site has a fault (500 Internal Server Error)."]
+
+
+def test_poll_now_ignores_the_schedule(site):
+    source = follow(site, next_poll_at=timezone.now() + timedelta(days=1), failures=3)
+    follow(site, "/other")
+    poll_now(source.pk)
+    assert paths(site) == ["/feed"]
+
+
+def test_a_preview_stores_nothing(site):
+    assert preview(Source(target=site.serve("/feed", feed()))).items[0].title == "Kiln"
+    assert not Candidate.objects.exists()
+
+
+def test_starter_sources_are_valid_and_seeded_once():
+    starter.seed(), starter.seed()
+    sources = list(Source.objects.all())
+    assert 40 < len(sources) < 60
+    assert all(KINDS[one.kind].clean(one.target) == one.target and KINDS[one.kind].request(one) for one in sources)
