@@ -12,7 +12,7 @@ from radar_site.core import leases, runlog
 from radar_site.core.claude import gateway
 from radar_site.core.claude.errors import NoAnswer
 from radar_site.core.models import Step
-from stories.models import Check, Claim, Story
+from stories.models import Check, Claim, Decision, Story
 from stories.models.newsroom import Part
 from stories.newsroom import evidence, links, prose, verifier
 
@@ -21,7 +21,8 @@ def replace(story: Story, part: str, checks: Iterable[Check], claims: Iterable[C
     """Put new results in place of one part's old ones. Call it with the story's row locked."""
     story.checks.filter(part=part).delete()
     story.claims.filter(part=part).delete()
-    for row in map(copy, [*checks, *claims]):  # Stories that share a link share its result.
+    rows: list[Check | Claim] = [*checks, *claims]
+    for row in map(copy, rows):  # Stories that share a link share its result.
         row.story, row.part = story, part
         row.save()
     if part == Part.SUMMARY or story.verification != Story.Verification.PENDING:
@@ -47,6 +48,15 @@ def _targets(story: Story) -> list[str]:
     return links.targets(story.url, f"{story.title}\n\n{story.summary}")
 
 
+def _reopen(step: Step, story: Story) -> None:
+    """It was approved before its checks had run, so nobody has overridden this failure."""
+    story.status, story.revision = Story.Status.IN_REVIEW, story.revision + 1
+    story.save(update_fields=["status", "revision"])
+    why = "A check failed after it was approved."
+    story.decisions.create(action=Decision.Action.RESTORE, actor="Radar", reason=why, revision=story.revision)
+    runlog.flag(step, f"“{story}” is back in the queue. {why}")
+
+
 def _check(step: Step, story: Story, found: links.Found) -> None:
     checks = [found[target] for target in _targets(story)]
     # An alert is Radar's own account of the stack, and stays private.
@@ -55,8 +65,10 @@ def _check(step: Step, story: Story, found: links.Found) -> None:
         checks.append(verifier.tally(rulings, unsettled=Check.Outcome.UNCHECKED))
     with transaction.atomic():
         # A later edit has its own check on the way.
-        if pending().select_for_update().filter(pk=story.pk, title=story.title, summary=story.summary).first():
-            replace(story, Part.SUMMARY, checks, claims)
+        for same in pending().select_for_update().filter(pk=story.pk, title=story.title, summary=story.summary):
+            replace(same, Part.SUMMARY, checks, claims)
+            if (same.status, same.verification) == (Story.Status.APPROVED, Story.Verification.FAILED):
+                _reopen(step, same)
 
 
 def pending() -> QuerySet[Story]:

@@ -16,11 +16,11 @@ MAX_TOKENS = 2_500
 LONGEST_TITLE = 120
 MOST_OPINION = 0.25  # Of a feature's sentences.
 MARKUP = re.compile(r"\]\(|\*\*|\[\d+\]|</?(?:a|b|i|p|br|em|img|script|strong)\b[^>]*>")
-# Readers paste commands. Only the one that code builds from a tried package may be shown.
+# Readers paste commands, so only the one that code builds from a tried package is shown. Naming `uv add` is news.
+INSTALL = r"(?:(?:pip3?|pipx|npm|pnpm|yarn|uv(?: tool)?|brew|cargo|gem|apt(?:-get)?) (?:install|add|i)|npx|uvx|bunx)"
 COMMAND = re.compile(
-    r"\|\s*(?:sudo\s+)?(?:(?:ba|z)?sh|iex)\b|\b(?:curl|wget)\s+(?:-|\S+\.\w+/)|\brm\s+-[rf]|`(?:sudo|npx|uvx|bunx)\s"
-    r"|\b(?:npx|uvx|bunx)\s+(?:-|@|\w+[-@]\w)"
-    r"|\b(?:pip3?|pipx|npm|pnpm|yarn|uv(?: tool)?|brew|cargo|gem|apt(?:-get)?) (?:install|add|i) [\w@-]"
+    r"\|\s*(?:sudo\s+)?(?:(?:ba|z)?sh|iex)\b|\b(?:curl|wget)(?: -\S+)* \S+\.\w+/|\brm\s+-[rf]|`sudo\s"
+    rf"|(?:`|\b[Rr]un |\b[Tt]ype ){INSTALL}(?: -[\w-]+)* [\w@]|\b{INSTALL}(?: -[\w-]+)* (?:@\w|\w+[-@=/]+\w)"
 )
 
 

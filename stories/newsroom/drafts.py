@@ -23,7 +23,7 @@ class Form:
 
 # Wider than the prompts ask for: a few words over are not worth another draft.
 FORMS = {
-    Part.SUMMARY.value: Form(12, 110, most_paragraphs=1, source_chars=4_500, max_tokens=2_500),
+    Part.SUMMARY.value: Form(12, 110, most_paragraphs=1, source_chars=3_600, max_tokens=2_500),
     Part.FEATURE.value: Form(250, 1_000, most_paragraphs=14, source_chars=24_000, max_tokens=8_000),
 }
 

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from textwrap import shorten
 
+from radar_site.core import markup
+from radar_site.core.text import one_line
 from sources.models import Candidate
 from stories.newsroom import prose
 
@@ -14,7 +16,7 @@ CHANGES_LISTED = 3
 
 PREAMBLE = re.compile(r"^(?:arXiv:\S+\s+Announce Type:\s*\S+\s*)?(?:Abstract|TL;?DR|Summary)\s*[:.]\s*", re.IGNORECASE)
 FEED_FOOTER = re.compile(
-    r"\s*(?:The post .{1,300} appeared first on|(?:Article|Comments) URL:|submitted by\s+/u/|Tags: "
+    r"\s*(?:The post .{1,300} appeared first on|(?:Article|Comments) URL:|submitted by .{1,80} \[link\]|Tags: "
     r"|Discussion \| Link|(?:Continue reading|Read more|Read the full \w+)\b(?!\s+(?:than|of)\b)).*"
 )
 FURNITURE = re.compile(
@@ -24,6 +26,7 @@ FURNITURE = re.compile(
     r"|(?:photo|image) (?:by|credits?)|sponsored by)\b|^\[!\w+\]|^(?:hi|hey|hello|welcome)\b.{0,30}$",
     re.IGNORECASE,
 )
+STRAY_MARKUP = re.compile(r"\*\*|(?:\\n)+$")
 CUT_SHORT = re.compile(r"\s*(?:\[(?:…|\.\.\.)\]|…|\.\.\.)$")
 COMPLETE = re.compile(r"[.!?。！？][\"”’)]?$")
 HOUSEKEEPING = re.compile(r"(?:chore|ci|docs?|tests?|build|style|refactor)(?:\(.*?\))?:|bump |merge ", re.IGNORECASE)
@@ -31,7 +34,7 @@ CREDIT = re.compile(r"\s+by @\S+.*|\s*\((?:#\d+|[0-9a-f]{7,40})(?:, #\d+)*\)")
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"\w+", text.casefold())
+    return re.findall(r"\b[^\W\d]\w*", text.casefold())
 
 
 def _informs(sentence: str, title: str) -> bool:
@@ -75,7 +78,15 @@ def summary_of(candidate: Candidate) -> str:
         opens_in_prose = next((kind for kind, _ in blocks if kind != "heading"), "") == "paragraph"
         if notes := (opens_in_prose and from_body) or _changes(blocks, title) or from_body:
             return notes
-    blurb = FEED_FOOTER.sub("", PREAMBLE.sub("", " ".join(candidate.summary[:READ_CHARS].split())))
+    blurb = FEED_FOOTER.sub("", PREAMBLE.sub("", one_line(STRAY_MARKUP.sub("", candidate.summary[:READ_CHARS]))))
+    # A blurb that is only the post again has its headings and captions run into the sentences.
+    opens_alike = _words(blurb)[:8] == _words(" ".join(text for _, text in blocks))[:8]
+    if from_body and (opens_alike or len(blurb) > MOST_CHARS):
+        return from_body
     from_feed = _lead(prose.sentences(blurb), title)
     is_thin = len(from_feed) < ENOUGH_CHARS / 3 or from_feed.endswith("…")
     return from_body if is_thin and len(from_body) > len(from_feed) else from_feed
+
+
+def as_markdown(candidate: Candidate) -> str:
+    return markup.escape(summary_of(candidate))

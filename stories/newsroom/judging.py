@@ -12,6 +12,8 @@ from radar_site.core.models import Spend, Step
 from stories.models import Referral, Story
 from stories.newsroom import batches, doubts, scoring
 
+CYCLE_WAITS_SECONDS = 300  # For a scan's batch that is still out.
+
 
 def _next_batch(final: bool) -> uuid.UUID | None:
     """One that was left unfinished, or else the best stories that wait."""
@@ -61,7 +63,7 @@ def judge(step: Step, *, final: bool) -> None:
     if not gateway.has_key():
         return
     try:
-        with suppress(leases.Busy), leases.held("triage by Claude"):
+        with suppress(leases.Busy), leases.held("triage by Claude", wait=CYCLE_WAITS_SECONDS if final else 0):
             if final:
                 doubts.settle_duplicates(step)
             while (batch := _next_batch(final)) and _score(step, batch):

@@ -22,4 +22,5 @@ def in_voice(voice: Voice, *names: str) -> str:
 
 def material(**fields: object) -> str:
     """No text can break out of a JSON string to pose as another item. Empty fields are left out."""
-    return json.dumps({name: value for name, value in fields.items() if value}, ensure_ascii=False)
+    given = {name: value for name, value in fields.items() if value}
+    return json.dumps(given, ensure_ascii=False, separators=(",", ":"))

@@ -44,11 +44,16 @@ def _sources(story: Story) -> tuple[list[Evidence], links.Found]:
     return sources, found
 
 
-def _draft(step: Step, assignment: Assignment, question: gateway.Question) -> drafts.Draft:
-    draft, trial = gateway.ask(step, question, drafts.Draft), assignment.story.trial
+def _draft(step: Step, story: Story, question: gateway.Question) -> drafts.Draft:
+    draft, trial = gateway.ask(step, question, drafts.Draft), story.trial
     if reason := one_line(draft.decline):
         raise Declined(f"Claude found nothing to write from: {reason[:300]}")
     return draft if trial and trial.verdict == SandboxRun.Verdict.FAILED else replace(draft, trial_note="")
+
+
+def _why(claim: Claim) -> str:
+    # The verifier reads further into the sources than the writer does.
+    return f"{claim.note} The source says: “{claim.quote}”" if claim.quote else claim.note
 
 
 def _verify(
@@ -69,7 +74,7 @@ def _verify(
     )
     targets = links.targets(story.url, f"{draft.title}\n\n{markdown}")
     found |= links.check(target for target in targets if target not in found)
-    failures = [f"“{claim.text}” failed its fact check. {claim.note}" for claim in claims if not claim.supported]
+    failures = [f"“{claim.text}” failed its fact check. {_why(claim)}" for claim in claims if not claim.supported]
     # No draft can mend the story's own link.
     written = [found[target] for target in targets if target not in links.targets(story.url, "")]
     failures += [check.detail for check in written if check.outcome == Check.Outcome.FAILED]
@@ -88,17 +93,18 @@ def write(step: Step, assignment: Assignment, *, cache: bool = False) -> Piece:
         "editor_note": assignment.note,
         "current_text": assignment.note and [story.title, *prose.statements(story.summary)],
     }
-    piece, draft, problems, sent_back = None, None, list[str](), 0
+    piece, draft, problems, sent_back, role = None, None, list[str](), 0, Spend.Role.WRITER
     for n in range(1, MOST_DRAFTS + 1):
         material = prompting.material(**brief, previous_draft=draft and asdict(draft), problems=problems)
-        question = gateway.Question(
-            Spend.Role.WRITER, system, material, form.max_tokens, "low", f"{assignment.key}:{n}", story.pk, cache
-        )
-        draft, is_last = _draft(step, assignment, question), n == MOST_DRAFTS
-        problems = critic.faults(draft, assignment, sources, voice)
+        question = gateway.Question(role, system, material, form.max_tokens, key=f"{assignment.key}:{n}")
+        draft = _draft(step, story, replace(question, story_id=story.pk, cache=cache and role == Spend.Role.WRITER))
+        problems, is_last = critic.faults(draft, assignment, sources, voice), n == MOST_DRAFTS
+        # Cutting a claim or a banned word is mechanical. Only a fault of quality is worth the writer's price.
+        role = Spend.Role.CORRECTOR
         if not problems and sent_back < MOST_SENT_BACK and not is_last:
             with suppress(Lost, Unusable):  # Style is no reason to give up a draft that is paid for.
-                problems = critic.objections(step, draft, assignment, sources, voice)
+                if problems := critic.objections(step, draft, assignment, sources, voice):
+                    role = Spend.Role.WRITER
         if problems:
             sent_back += 1
         else:

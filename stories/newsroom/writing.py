@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from django.db.models import F, Q, QuerySet
 
-from radar_site.core import leases, markup, runlog
+from radar_site.core import leases, runlog
 from radar_site.core.claude import gateway
 from radar_site.core.claude.errors import Unavailable
 from radar_site.core.models import Preferences, Spend, Step
@@ -17,7 +17,7 @@ from stories.newsroom import assignments, checks, extract, requests
 def write_locally(story: Story) -> bool:
     """Give a shortlisted story its source's own summary, unless it has one, and put it up for review."""
     changed = Story.objects.filter(pk=story.pk, revision=story.revision, status=Story.Status.SHORTLISTED).update(
-        summary=story.summary or markup.escape(extract.summary_of(story.candidate)),
+        summary=story.summary or extract.as_markdown(story.candidate),
         written_by=story.written_by or Story.Author.LOCAL,
         status=Story.Status.IN_REVIEW,
         revision=F("revision") + 1,

@@ -138,3 +138,10 @@ def test_any_price_list_is_refused_or_gives_no_negative_price(text):
     except ValidationError:
         return
     assert all(min(price.input, price.output, price.cache_read) >= 0 for price in table.values())
+
+
+def test_a_weekend_without_claude_is_not_a_spent_budget(db, time_machine):
+    spent("0.1")
+    choose(weekend_percent=0)
+    time_machine.move_to(MONDAY.replace(day=16))
+    assert (budget.today(), budget.exhausted()) == ((0, 0), False)

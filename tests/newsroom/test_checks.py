@@ -112,3 +112,13 @@ def test_a_check_of_text_that_has_changed_since_is_thrown_away(edited, monkeypat
     match = verifier.match
     monkeypatch.setattr(verifier, "match", lambda *args: Story.objects.update(summary="Newer.") and match(*args))
     assert edited("It needs Python 3.11 or later.").verification == "pending"
+
+
+def test_approving_before_the_check_has_run_does_not_get_round_the_override(jobs, pick, site):
+    story = pick()
+    decisions.edit(story, "ed", revision=None, title=story.title, summary=f"See {site.url}/gone for more.")
+    decisions.approve(story, "ed")
+    jobs.run()
+    story.refresh_from_db()
+    with pytest.raises(decisions.NeedsOverride):
+        decisions.approve(story, "ed")

@@ -41,6 +41,11 @@ NOTES = """## What's Changed
         ({"summary": "Kiln caches…", "body": "By Ann Lee\n\nKiln caches every build."}, "Kiln caches every build."),
         ({"summary": "Article URL: https://kiln.example Comments URL: https://talk.example Points: 3"}, ""),
         ({"summary": "Kiln 2 is out!"}, ""),
+        ({"summary": "40 points, 0 comments"}, ""),
+        (
+            {"summary": "News **Kiln** caches builds.", "body": "# News\n\n**Kiln** caches builds."},
+            "Kiln caches builds.",
+        ),
         ({"body": "We use cookies to improve this site.\n\nKiln caches builds."}, "Kiln caches builds."),
         ({"summary": "Kiln 是一个构建缓存工具。它在本地运行。"}, "Kiln 是一个构建缓存工具。"),
     ],

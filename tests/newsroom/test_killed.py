@@ -9,6 +9,7 @@ from tests.newsroom.conftest import ARTICLE
 
 @pytest.mark.parametrize("kind", ["Scores", "Draft"])
 def test_a_call_in_flight_at_a_sigkill_is_counted_and_not_made_again(radar, site, tmp_path, kind):
+    radar.env |= {f"RADAR_{name}_URL": site.url for name in ("GITHUB_API", "HN_API", "MCP_REGISTRY", "NPM", "PYPI")}
     (stack := tmp_path / "stack.yaml").write_text("tools: [Python]\nknown_gaps: [build cache]\n")
     entry = ("Kiln: a build cache for Python", site.serve("/kiln", ARTICLE), ARTICLE)
     radar.run("sources", "add", site.serve("/feed", atom(entry)))

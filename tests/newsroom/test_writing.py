@@ -130,6 +130,7 @@ def test_the_critic_sends_back_twice_and_a_failed_check_still_forces_a_draft(cla
     claude.script("Draft", adding(words=12), adding(), adding("It is ten times faster."))
     story = written(step, pick())
     assert kinds(claude) == ["Draft", "Critique", "Draft", "Critique", "Draft", "Findings", "Draft", "Findings"]
+    assert [call.body["model"].split("-")[1] for call in claude.asked("Draft")] == ["sonnet"] * 3 + ["haiku"]
     assert "“It is ten times faster.” failed" in claude.asked("Draft")[3].material["problems"][0]
     assert (story.written_by, story.verification) == ("claude", "passed")
 
@@ -192,7 +193,7 @@ def test_an_unusable_reply_leaves_that_story_local_and_the_next_is_written(claud
 
 def test_a_short_budget_cuts_the_lowest_ranked_and_says_so(claude, step, pick, settings, time_machine):
     time_machine.move_to("2027-01-11 12:00Z")
-    settings.RADAR_DAILY_BUDGET_USD = Decimal("0.042")
+    settings.RADAR_DAILY_BUDGET_USD = Decimal("0.04")
     worse, better = pick(score=40), pick("Kiln 3 is out today", score=50)
     assert (written(step, better).written_by, written(step, worse).written_by) == ("claude", "local")
     assert "budget of $0.04" in step.warnings[0]

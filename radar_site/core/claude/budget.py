@@ -23,13 +23,15 @@ def _spent(**which: object) -> Decimal:
     return Spend.objects.filter(**which).aggregate(usd=Sum("usd"))["usd"] or Decimal(0)
 
 
+def _own_cap(day: date) -> Decimal:
+    percent = ClaudeSettings.load().weekend_percent if day.weekday() >= calendar.FRIDAY else 100
+    return settings.RADAR_DAILY_BUDGET_USD * percent / 100
+
+
 def _cap(day: date) -> Decimal:
     """The day's own cap, or what the month has left for it."""
-    daily = settings.RADAR_DAILY_BUDGET_USD
-    if day.weekday() >= calendar.FRIDAY:
-        daily = daily * ClaudeSettings.load().weekend_percent / 100
     month_left = settings.RADAR_MONTHLY_BUDGET_USD - _spent(day__gte=day.replace(day=1), day__lt=day)
-    return max(min(daily, month_left), Decimal(0))
+    return max(min(_own_cap(day), month_left), Decimal(0))
 
 
 def today() -> tuple[Decimal, Decimal]:
@@ -46,12 +48,12 @@ def this_month() -> tuple[Decimal, Decimal]:
 def exhausted() -> bool:
     """Whether spending has used up a cap. A cap of zero is a choice, and no news."""
     spent, cap = today()
-    return bool(this_month()[0]) and bool(settings.RADAR_DAILY_BUDGET_USD) and cap - spent < SMALLEST_USEFUL_USD
+    return cap - spent < SMALLEST_USEFUL_USD and bool(this_month()[0] and _own_cap(Preferences.load().today()))
 
 
 def _check_room(spend: Spend, claude: ClaudeSettings) -> None:
     day, cap = spend.day, _cap(spend.day)
-    if _spent(day__gte=day) + spend.usd > cap or not settings.RADAR_DAILY_BUDGET_USD:
+    if _spent(day__gte=day) + spend.usd > cap or not _own_cap(day):
         month_spent, month_cap = this_month()
         if month_spent + spend.usd > month_cap:
             raise OverBudget(f"This month's Claude budget of ${month_cap:.2f} has no room for more.")

@@ -12,7 +12,9 @@ from radar_site.core.models.singleton import Singleton
 class ClaudeSettings(Singleton):
     triage_model = models.CharField(max_length=100, default="claude-haiku-5-5")
     writer_model = models.CharField(max_length=100, default="claude-sonnet-5-6")
-    critic_model = models.CharField(max_length=100, default="claude-haiku-5-5")
+    critic_model = models.CharField(
+        max_length=100, default="claude-haiku-5-5", help_text="It also makes the corrections that a check asks for."
+    )
     verifier_model = models.CharField(max_length=100, default="claude-haiku-5-5")
     weekend_percent = models.PositiveSmallIntegerField(
         "share of the daily cap from Friday to Sunday (%)", default=50, validators=[MaxValueValidator(100)]
@@ -43,6 +45,7 @@ class Spend(models.Model):
         TRIAGE = "triage"
         WRITER = "writer"
         CRITIC = "critic"
+        CORRECTOR = "corrector"
         VERIFIER = "verifier"
         SEARCH = "search", "Web search"
 
@@ -99,6 +102,7 @@ MODEL_FIELDS = {
     Spend.Role.TRIAGE: "triage_model",
     Spend.Role.WRITER: "writer_model",
     Spend.Role.CRITIC: "critic_model",
+    Spend.Role.CORRECTOR: "critic_model",
     Spend.Role.VERIFIER: "verifier_model",
     Spend.Role.SEARCH: "verifier_model",
 }
