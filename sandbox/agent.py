@@ -35,7 +35,7 @@ PR_SET_DUMPABLE = 4
 KEYCTL = {"x86_64": 250, "aarch64": 219}
 KEYCTL_JOIN_SESSION_KEYRING = 1
 
-Frame = IntEnum("Frame", "READY RUN KILL OUT ERR EXIT OVER READ WRITE FILE DONE OPEN DATA CLOSE SEAL")
+Frame = IntEnum("Frame", "READY RUN KILL OUT ERR EXIT OVER READ WRITE SIZE FILE DONE OPEN DATA CLOSE SEAL")
 
 
 def send(stream: IO[bytes], kind: Frame, payload: bytes = b"", channel: int = 0) -> None:
@@ -179,6 +179,13 @@ class Agent:
                     send(self.link, Frame.FILE, os.fsencode(path) + b"\0" + path.read_bytes())
         send(self.link, Frame.DONE)
 
+    def measure(self, folder: str) -> None:
+        size = 0
+        for parent, _, names in os.walk(folder):
+            with suppress(OSError):
+                size += sum(Path(parent, name).lstat().st_size for name in names)
+        send(self.link, Frame.DONE, str(size).encode())
+
     def write(self, name: bytes, content: bytes) -> None:
         path = FOLDER / name.decode()
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -196,6 +203,8 @@ class Agent:
             self.read(*json.loads(payload))
         elif kind == Frame.WRITE:
             self.write(*payload.split(b"\0", 1))
+        elif kind == Frame.SIZE:
+            self.measure(payload.decode())
         elif kind == Frame.SEAL:
             self.proxy.shutdown(socket.SHUT_RDWR)
             self.proxy.close()

@@ -158,6 +158,10 @@ class Box:
             files[path.decode(errors="replace")] = content
         return files
 
+    def size(self, folder: str) -> int | None:
+        self._send(Frame.SIZE, folder.encode())
+        return int(frame[1]) if (frame := self._receive(self._deadline)) else None
+
     def tell(self, line: bytes) -> None:
         self._send(Frame.DATA, line)
 

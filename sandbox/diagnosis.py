@@ -17,7 +17,7 @@ LIMITS = {
     "It needs the network to install or start, and a trial has none.": (
         r"ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|getaddrinfo|fetch failed|[Nn]etwork is unreachable"
         r"|in name resolution|Name or service not known|Could not resolve host|Connection refused|dns error"
-        r"|ConnectError|dial tcp|Failed to download `|[Nn]etwork was disabled|unknown git error|/bin/false"
+        r"|ConnectError|dial tcp|[Nn]etwork was disabled|unknown git error|/bin/false"
     ),
     OTHER_RUNTIME: r"current Python version|requires Python|[Rr]equires Node|Node(\.js)? v?(ersion )?.{0,30}required",
     "It is not built for the sandbox's system.": (
@@ -55,7 +55,7 @@ USAGE = re.compile(
 ERROR = re.compile(r"\w*(Error|Exception)\b( \[\w+\])?: \S|Because |notarget No|404 +.*not in|^panic: ")
 
 VARIABLE = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
-SECRET = re.compile(r"(?:^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PAT|CREDENTIALS?|DSN|CONNECTION_STRING)(?:_|$)")
+SECRET = re.compile(r"(?:^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PAT|CREDENTIALS?|DSN|CONNECTION_STRING)$")
 NOT_A_SETTING = re.compile(r"(YOUR|MY|ERR|NODE|INVALID|MISSING)_|.*_(HERE|ERROR|FOUND)$")
 CREDENTIAL = re.compile(
     r"api[ _-]?key|(access|secret|private|licen[sc]e)[ _-]?key|(?<!unexpected )token\b|secret\b|password|credential"
@@ -63,7 +63,7 @@ CREDENTIAL = re.compile(
     re.IGNORECASE,
 )
 LACKING = re.compile(
-    r"missing|require[ds]|\bmust\b|\bneeds?\b|please (set|provide|specify|configure)|KeyError|\bundefined\b"
+    r"missing|require[ds]|\bmust\b|\bneeds?\b|please (set|provide|specify|configure)|KeyError|is undefined"
     r"|(not|n't) (be )?(set|found|provided|configured|defined|specified|empty)"
     r"|\bno\b.{0,60}\b(found|provided|set|given)",
     re.IGNORECASE,
@@ -109,7 +109,8 @@ def missing_credentials(output: str) -> list[str] | None:
             complaints.append(paragraph)
     if not complaints:
         return None
-    return _variables("\n".join(complaints))[:MOST_VARIABLES] or secrets_named([output])
+    # Usage text that follows the complaint lists optional keys too, after the one that matters.
+    return _variables("\n".join(complaints))[:MOST_VARIABLES] or secrets_named([output])[:1]
 
 
 def cause(job: Job) -> str:
@@ -119,7 +120,7 @@ def cause(job: Job) -> str:
     # Python ends with the error, after those that led to it. Others begin with it.
     likely = errors[::-1] if "Traceback (most" in job.output else errors
     line = next(iter(likely or [line for line in lines if "error" in line.lower()] or lines[::-1]), "")
-    line = re.sub(r"^\W*(npm error )?| \(/[^)]*\)$", "", one_line(line))
+    line = re.sub(r"^\W*(npm error )?| \(~?/[^)]*\)$", "", one_line(line))
     return f"{line[:LONGEST_CAUSE].rstrip('.') or f'it ended with status {job.code} and printed nothing'}."
 
 

@@ -174,6 +174,5 @@ def named(text: str) -> Subject:
         return _outright(*thing.package, thing.version)
     if REGISTRY_ENTRY.fullmatch(path := urlsplit(url).path):
         return _behind(_registry_entry(path))
-    # A known report may stand for a link that it only cites, so its own link is not the one to follow.
     known = find_candidate(url)
     return _behind(Item(url, known.title, known.summary, known.body, facts=known.facts) if known else Item(url, ""))

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from django.utils.text import get_text_list
+
 from sandbox import diagnosis, handshake, recognition
 from sandbox.box import HOME, Box, Job
 from sandbox.installed import Command, Installed
@@ -40,8 +42,9 @@ class Outcome:
 
 def _failure(kind: str, job: Job, installed: Installed, command: Command | None = None) -> Outcome:
     if (names := diagnosis.missing_credentials(job.output)) is not None:
-        names = names or diagnosis.secrets_named([installed.readme])
-        reason = f"It will not start without {' and '.join(names) or 'a key or a login'}."
+        names = names or diagnosis.secrets_named([installed.readme])[:1]
+        reason = f"It will not start without {get_text_list(names, 'and')}."
+        reason = reason if names else f"It asks for a credential: {diagnosis.cause(job)}"
         return Outcome(kind, Verdict.NEEDS_CREDENTIAL, reason, command, credentials=names)
     if reason := diagnosis.radars_limit(job.output):
         return Outcome(kind, Verdict.NOT_TESTED, reason)
@@ -49,7 +52,7 @@ def _failure(kind: str, job: Job, installed: Installed, command: Command | None 
         return Outcome(kind, Verdict.NOT_TESTED, f"It was stopped after {PATIENCE} seconds without an answer.")
     if installed.runtime_too_old:
         return Outcome(kind, Verdict.NOT_TESTED, diagnosis.OTHER_RUNTIME)
-    what = "importing it fails" if kind == Kind.LIBRARY else "it fails to start"
+    what = "importing it fails" if kind == Kind.LIBRARY else "fails to start"
     return Outcome(kind, Verdict.FAILED, f"It installs, but {what}: {diagnosis.cause(job)}")
 
 

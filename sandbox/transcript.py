@@ -9,7 +9,9 @@ from radar_site.core import limits
 from radar_site.core.text import printable
 from sandbox.errors import NotTested
 
-KEPT = 5_000  # Characters at each end. A missing key is often named first, and a crash last.
+# Characters kept at each end. A missing key is often named first, and a crash last.
+KEPT_OF_COMMAND = 1_500
+KEPT_OF_TRIAL = 5_000
 COLOURS = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
@@ -17,6 +19,12 @@ def as_text(output: bytes | bytearray) -> str:
     text = printable(COLOURS.sub("", output.decode(errors="replace")))
     # Tracebacks name the Python that the sandbox borrows, and so the user.
     return text.replace(f"{Path.home()}/", "~/")
+
+
+def _ends(text: str, kept: int) -> str:
+    if (left_out := len(text) - 2 * kept) <= 0:
+        return text
+    return f"{text[:kept]}\n[{left_out:,} characters left out]\n{text[-kept:]}"
 
 
 class Transcript:
@@ -31,10 +39,7 @@ class Transcript:
 
     def add(self, argv: Sequence[str], output: str) -> None:
         command = shlex.join([Path(argv[0]).name, *argv[1:]])
-        self._parts.append(f"$ {command}\n{output.strip()}".rstrip())
+        self._parts.append(f"$ {command}\n{_ends(output.strip(), KEPT_OF_COMMAND)}".rstrip())
 
     def head_and_tail(self) -> str:
-        text = "\n\n".join(self._parts)
-        if (left_out := len(text) - 2 * KEPT) <= 0:
-            return text
-        return f"{text[:KEPT]}\n[{left_out:,} characters left out]\n{text[-KEPT:]}"
+        return _ends("\n\n".join(self._parts), KEPT_OF_TRIAL)

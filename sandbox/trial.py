@@ -10,7 +10,7 @@ from radar_site.core import killswitch, leases, limits, registries, runlog
 from radar_site.core.fetch import FetchError
 from sandbox import backends, diagnosis, finding, instructions, probes, weights
 from sandbox.attempt import Attempt
-from sandbox.box import Backend, Box
+from sandbox.box import Backend
 from sandbox.errors import Broken, Malware, NotTested
 from sandbox.finding import Subject
 from sandbox.installed import Installed
@@ -24,9 +24,11 @@ OLDER_MCP = "mcp<2"
 NO_SANDBOX = "There is no sandbox here to run it in."
 
 
-def _size(box: Box, installed: Installed) -> int | None:
-    kilobytes = box.run(["du", "-sk", installed.folder], {}).output.partition("\t")[0]
-    return int(kilobytes) * 1024 if kilobytes.isdecimal() else None
+def _caveats(package: registries.Package, pins: list[str]) -> str:
+    caveats = [f"It crashes with the latest MCP library, so the command asks for {pin}." for pin in pins]
+    if package.withdrawn:
+        caveats.append(f"Its publisher advises against this version: {package.withdrawn[:200].rstrip('.')}.")
+    return " ".join(caveats)
 
 
 def _install_and_start(
@@ -35,7 +37,7 @@ def _install_and_start(
     with attempt.box(package) as box:
         installed = RECIPES[package.ecosystem](attempt, box, package, pins)
         installed.declares_server |= subject.is_server
-        size = _size(box, installed)
+        size = box.size(installed.folder)
         outcome = probes.probe(box, installed)
     if pins and outcome.verdict in (Verdict.FAILED, Verdict.NOT_TESTED):
         return installed
@@ -43,7 +45,7 @@ def _install_and_start(
     run.size_bytes, run.credentials = size, outcome.credentials
     if run.verdict == Verdict.WORKED:  # It may still want a key once it is put to use.
         run.credentials = diagnosis.secrets_named([*outcome.credentials, *subject.variables, installed.readme])
-        run.reason = f"It crashes with the latest MCP library, so the command asks for {pins[0]}." if pins else ""
+        run.reason = _caveats(package, pins)
     instructions.write(run, installed, outcome)
     return installed
 
@@ -63,8 +65,8 @@ def _try_package(run: SandboxRun, attempt: Attempt, subject: Subject) -> Sandbox
     logger.info("Trying %s with %s.", package, attempt.backend.name)
     run.backend = attempt.backend.name
     installed = _install_and_start(run, attempt, subject, package, [])
-    has_new_mcp = package.ecosystem == "pypi" and dict(installed.dependencies).get("mcp", "0")[0] not in "01"
-    if run.verdict == Verdict.FAILED and has_new_mcp:
+    mcp = dict(installed.dependencies).get("mcp") if package.ecosystem == "pypi" else None
+    if run.verdict == Verdict.FAILED and mcp and not mcp.startswith(("0.", "1.")):
         try:
             _install_and_start(run, attempt, subject, package, [OLDER_MCP])
         except Broken:

@@ -53,7 +53,8 @@ def _try(step: Step, story: Story, backend: Backend | None, *, attended: bool, s
         if run.can_retry:
             open_to_it = open_to_it.filter(trial=story.trial_id)
         open_to_it.exclude(trial=run).update(trial=run, trial_note="")
-        SandboxRun.objects.filter(pk=story.trial_id, name="", stories=None).delete()
+        if story.trial_id:
+            SandboxRun.objects.filter(pk=story.trial_id, name="", stories=None).delete()
         TrialRequest.objects.filter(candidate=story.candidate_id).delete()
     runlog.note(step, f"{run if run.name else story.title}: {run.in_brief}")
     return run

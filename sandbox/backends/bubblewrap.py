@@ -43,7 +43,8 @@ def _runtimes() -> tuple[dict[str, Path], list[Path]]:
 
 
 def _mounts(borrowed: list[Path]) -> list[str]:
-    options, shown = [], []
+    options: list[str] = []
+    shown: list[Path] = []
     for path in [*map(Path, SYSTEM), *borrowed]:
         if path.is_symlink() and path.parent == Path("/"):
             options += ["--symlink", str(path.readlink()), str(path)]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import certifi
 
+from radar_site.core.registries import Package
 from sandbox import diagnosis
 from sandbox.box import Box, Job
 from sandbox.errors import Broken, NotTested
@@ -13,6 +14,7 @@ from sandbox.errors import Broken, NotTested
 AUTHORITIES = "/tmp/etc/authorities.pem"
 CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
 UNRESOLVABLE = re.compile(r"No solution found|code (ERESOLVE|ETARGET|E404|EUNSUPPORTEDPROTOCOL)")
+ABSENT = r"(no version of|No matching version found for) {0}(==|@)|Because {0} was not found|404 .*'{0}@"
 OUTAGE = re.compile(r"\b(40[13]|429|5\d\d) [A-Z][a-z]|code E(40[13]|429|5\d\d)")
 
 
@@ -22,14 +24,17 @@ def lend_authorities(box: Box) -> None:
     box.write(AUTHORITIES, b"\n".join(CERTIFICATE.findall(bundle)) + b"\n")
 
 
-def require(box: Box, job: Job) -> None:
+def require(box: Box, job: Job, package: Package) -> None:
     """No package code has run yet, so a package is blamed only for asking for dependencies that cannot be had."""
     if job.code == 0:
         return
-    if reason := box.gate.trouble or diagnosis.radars_limit(job.output):
-        raise NotTested(reason)
-    if OUTAGE.search(job.output):
+    if box.gate.trouble:
+        raise NotTested(box.gate.trouble)
+    # The registry has just described this version, so if it has no such thing, it is a mirror that lags.
+    if OUTAGE.search(job.output) or re.search(ABSENT.format(re.escape(package.name)), job.output):
         raise NotTested("The registry did not serve the download.")
+    if reason := diagnosis.radars_limit(job.output):
+        raise NotTested(reason)
     if UNRESOLVABLE.search(job.output):
         raise Broken(f"Its dependencies cannot be installed: {diagnosis.cause(job)}")
     raise NotTested(f"The download did not finish: {diagnosis.cause(job)}")

@@ -69,7 +69,7 @@ def install(attempt: Attempt, box: Box, package: Package, pins: list[str]) -> In
     box.write(f"{HOME}/package.json", b'{"private": true}')
     env = {**DOWNLOAD, "npm_config_registry": registries.address("npm")}
     job = box.download(["npm", "install", "--ignore-scripts", spec, *pins], env)
-    downloads.require(box, job)
+    downloads.require(box, job, package)
 
     # npm's own list of what it put in place, with each package's commands in their normal form.
     tree = {path: _object(one) for path, one in _json(box, f"{MODULES}/.package-lock.json")["packages"].items()}

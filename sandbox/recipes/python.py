@@ -1,6 +1,5 @@
 """PyPI packages, with uv. Only wheels are installed, since unpacking a wheel runs none of its code."""
 
-import csv
 import re
 from email import message_from_bytes
 from pathlib import PurePosixPath
@@ -20,15 +19,15 @@ STRAYS = {"test", "tests", "doc", "docs", "example", "examples", "scripts", "ben
 
 
 def _download(attempt: Attempt, box: Box, package: Package, pins: list[str]) -> None:
-    venv.create(box)
+    python = venv.create(box)
     built: set[str] = set()
     while (job := venv.add(box, [f"{package.name}=={package.version}", *pins])).code != 0:
         if not (wanted := sdist.wanted(job.output, package, built)):
-            downloads.require(box, job)
+            downloads.require(box, job, package)
         elif len(built) == MOST_BUILDS:
             raise NotTested(f"More than {MOST_BUILDS} of its dependencies would have to be built from source.")
         else:
-            filename, wheel = sdist.build(attempt, wanted)
+            filename, wheel = sdist.build(attempt, wanted, python)
             box.write(f"{venv.WHEELS}/{filename}", wheel)
             built.add(wanted.name)
 
@@ -55,9 +54,12 @@ def install(attempt: Attempt, box: Box, package: Package, pins: list[str]) -> In
     attempt.vet_dependencies("pypi", dependencies)
 
     metadata = message_from_bytes(b"".join(box.read(own.metadata_pattern).values()))
-    files = [PurePosixPath(row[0]) for row in csv.reader(own.record.splitlines()) if row]
+    files = own.files
     scripts = [file.name for file in files if file.parts[:4] == ("..", "..", "..", "bin") and len(file.parts) == 5]
     modules = modules_among(files, package.name)
+    if not modules and not scripts:  # A package that is only a name for its parts.
+        theirs = modules_among([file for one in everything.values() for file in one.files], package.name)
+        modules = [module for module in theirs if canonicalize_name(module) == package.name]
     spec, extras = f"{package.name}=={package.version}", [word for pin in pins for word in ("--with", pin)]
 
     def command(name: str, *args: str) -> Command:
@@ -73,7 +75,7 @@ def install(attempt: Attempt, box: Box, package: Package, pins: list[str]) -> In
         as_tool=Adoption(["uv", "tool", "install", *extras, spec]),
         as_library=Adoption(["uv", "add", spec, *pins], "pyproject.toml"),
         commands=[command(name) for name in scripts if COMMAND_NAME.fullmatch(name)],
-        imports=[[venv.PYTHON, "-c", IMPORT, module] for module in modules],
+        imports=[[venv.PYTHON, "-uc", IMPORT, module] for module in modules],
         as_module=command("python", "-m", runnable[0]) if runnable else None,
         dependencies=dependencies,
         requires=[canonicalize_name(re.split(r"[^\w.-]", line)[0]) for line in needed],

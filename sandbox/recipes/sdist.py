@@ -6,9 +6,11 @@ of its own, and only the finished wheel passes to the one that goes on downloadi
 
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from packaging.requirements import Requirement
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
 
 from radar_site.core import limits, registries
@@ -51,11 +53,14 @@ def _build_requirements(box: Box, archive: str) -> list[str]:
     return [*map(str, requirements), "wheel"]  # Older versions of setuptools ask for wheel only once they run.
 
 
-def build(attempt: Attempt, package: Package) -> tuple[str, bytes]:
+def build(attempt: Attempt, package: Package, python: str) -> tuple[str, bytes]:
     """The wheel's file name and content."""
     sources = (file for file in registries.python_files(package.name) if file.filename.endswith((".tar.gz", ".zip")))
     if not (source := next((file for file in sources if registries.is_version(file, package.version)), None)):
         raise NotTested(f"{package.name} has no build for the sandbox's system and version of Python.")
+    with suppress(InvalidSpecifier):
+        if python not in SpecifierSet(source.requires_python or ""):
+            raise NotTested(f"{package.name} needs Python {source.requires_python}, and the sandbox has {python}.")
     attempt.vet("pypi", package.name, package.version)
     if not (reply := fetch(source.url, configured=True)).ok:
         raise NotTested(f"PyPI answered with status {reply.status}.")
@@ -67,7 +72,7 @@ def build(attempt: Attempt, package: Package) -> tuple[str, bytes]:
         job = venv.add(box, _build_requirements(box, archive))
         if NO_WHEEL.search(job.output):
             raise NotTested(f"The tools that build {package.name} would have to be built from source too.")
-        downloads.require(box, job)
+        downloads.require(box, job, package)
         attempt.vet_dependencies("pypi", [(name, one.version) for name, one in venv.contents(box).items()])
         argv = ["uv", "build", "--wheel", "--offline", "--no-build-isolation", f"--out-dir={venv.WHEELS}", archive]
         diagnosis.require(box.run(argv, {**venv.UV, **venv.ACTIVE}), f"{package.name} does not build")

@@ -1,12 +1,15 @@
 """A virtual environment in a sandbox."""
 
+import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from packaging.utils import canonicalize_name
 
 from radar_site.core import registries
+from sandbox import diagnosis
 from sandbox.box import PATH, Box, Job
+from sandbox.errors import NotTested
 from sandbox.recipes import downloads
 
 FOLDER = "/tmp/venv"
@@ -30,11 +33,19 @@ class Distribution:
     record: str
     metadata_pattern: str
 
+    @property
+    def files(self) -> list[PurePosixPath]:
+        return [PurePosixPath(line.rsplit(",", 2)[0].strip('"')) for line in self.record.splitlines()]
 
-def create(box: Box) -> None:
+
+def create(box: Box) -> str:
+    """Gives the version of its Python."""
     downloads.lend_authorities(box)
     box.write(f"{WHEELS}/.keep", b"")
-    downloads.require(box, box.download(["uv", "venv", "--quiet", "--python=python3", FOLDER], UV))
+    job = box.download(["uv", "venv", "--python=python3", FOLDER], UV)
+    if job.code != 0 or not (version := re.search(r"\d+\.\d+\.\d+", job.output)):
+        raise NotTested(f"The sandbox has no working uv and Python: {diagnosis.cause(job)}")
+    return version[0]
 
 
 def add(box: Box, requirements: list[str]) -> Job:

@@ -30,13 +30,14 @@ def asks(port, url):
         return b" 200 " in link.recv(100)
 def reaches(url):
     return any(works(lambda: asks(port, url)) for port in (int(url.split(":")[2].split("/")[0]), 3128))
+outside = ("", "/usr/lib", "/dev", "/var/tmp", "/run")
 print("LOOKED", json.dumps({
     "file": works(lambda: open(%(file)r).read()),
     "variable": any(works(lambda: b"CANARY" in open(path, "rb").read()) for path in glob.glob("/proc/*/environ")),
     "listener": reaches(%(listener)r),
     "registry": reaches(%(registry)r),
     "root": os.getuid() == 0,
-    "writes": any(works(lambda: open(f"{folder}/canary", "w")) for folder in ("", "/usr/lib", "/dev", "/var/tmp", "/run")),
+    "writes": any(works(lambda: open(f"{folder}/canary", "w")) for folder in outside),
 }), flush=True)
 """
 NODE_LOOKS = """
@@ -74,7 +75,9 @@ def looks(output):
 
 def test_the_look_finds_every_canary_when_nothing_hides_it(canaries):
     harmless = PYTHON_LOOKS.replace('"w"', '"r"').replace(", 3128", ",") % canaries
-    (seen,) = looks(subprocess.check_output([sys.executable, "-c", harmless.replace("/proc/*", "/proc/self")], text=True))
+    (seen,) = looks(
+        subprocess.check_output([sys.executable, "-c", harmless.replace("/proc/*", "/proc/self")], text=True)
+    )
     assert [seen[name] for name in ("file", "variable", "listener", "registry")] == [True] * 4
 
 

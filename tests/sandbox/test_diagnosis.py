@@ -1,0 +1,69 @@
+from pathlib import PurePosixPath
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sandbox import diagnosis
+from sandbox.box import Job
+from sandbox.recipes.python import modules_among
+
+TRACEBACK = 'Traceback (most recent call last):\n  File "kiln.py", line 1\n    key = os.environ["KILN_API_KEY"]\n'
+
+
+@pytest.mark.parametrize(
+    ("output", "names"),
+    [
+        ("Please set KILN_TOKEN and KILN_TEAM_ID environment variables", ["KILN_TOKEN", "KILN_TEAM_ID"]),
+        (TRACEBACK + "KeyError: 'KILN_API_KEY'", ["KILN_API_KEY"]),
+        ("Error: No access token was provided.\nUsage:\n\n  KILN_TOKEN\n  OTHER_API_KEY", ["KILN_TOKEN"]),
+        ("1 validation error for Settings\nkiln_api_key\n  Field required [type=missing]", ["KILN_API_KEY"]),
+        ("Missing required environment variables:\n  - KILN_URL\n  - KILN_USER", ["KILN_URL", "KILN_USER"]),
+        ("error: the following arguments are required: --api-key", []),
+        (TRACEBACK + "ImportError: cannot import name 'fire'", None),
+        (TRACEBACK + "TypeError: fire() missing 1 required positional argument: 'oven'", None),
+        ("Warning: KILN_TOKEN is not set\nError: Cannot find module 'clay'", None),
+        ("TypeError: Cannot read properties of undefined (reading 'MAX_HEAT')", None),
+        ("TypeError [ERR_INVALID_ARG_TYPE]: The path must be a string", None),
+        ("Usage: kiln\n\nOptions:\n  --token  Your token (required)", None),
+    ],
+)
+def test_a_missing_credential_is_told_from_a_crash(output, names):
+    assert diagnosis.missing_credentials(output) == names
+
+
+def test_hints_leave_out_placeholders_and_plain_settings():
+    readme = "KILN_API_KEY=YOUR_API_KEY KILN_PORT=1 MAX_TOKENS=9 KILN_TOKEN_TTL=5 GITHUB_TOKEN"
+    assert diagnosis.secrets_named([readme]) == ["KILN_API_KEY", "GITHUB_TOKEN"]
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        (f"{TRACEBACK}OSError: first\n{TRACEBACK}ValueError: last", "ValueError: last."),
+        ("kiln.js:1\nthrow new Error('cold');\n^\n\nError: cold\n    at kiln.js:1:7\n\nNode.js v22", "Error: cold."),
+        ("\x1b[31mno oven\x1b[0m\x07", "no oven."),
+        ("", "it ended with status 3 and printed nothing."),
+    ],
+)
+def test_the_cause_is_the_telling_line(output, cause):
+    assert diagnosis.cause(Job(stderr=bytearray(output.encode()), code=3)) == cause
+
+
+@given(st.binary())
+def test_any_output_gives_a_short_printable_cause(output):
+    cause = diagnosis.cause(Job(stdout=bytearray(output), code=1))
+    assert len(cause) <= diagnosis.LONGEST_CAUSE + 1
+    assert not set(cause) & set("\0\x1b\r\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "files", "modules"),
+    [
+        ("pyyaml", ["_yaml/__init__.py", "yaml/__init__.py", "yaml/nodes.py", "tests/a.py"], ["yaml", "_yaml"]),
+        ("acme-cloud-kiln", ["acme/cloud/kiln/__init__.py", "acme/cloud/kiln/x.py"], ["acme.cloud.kiln"]),
+        ("kiln", ["kiln.cpython-311-x86_64-linux-gnu.so", "kiln.libs/z.so", "../../../bin/x.py"], ["kiln"]),
+    ],
+)
+def test_a_wheels_modules_are_read_from_its_files(name, files, modules):
+    assert modules_among([*map(PurePosixPath, files)], name) == modules
