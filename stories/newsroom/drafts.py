@@ -69,7 +69,7 @@ def to_markdown(draft: Draft, part: str, cited: Mapping[str, str]) -> str:
     def with_citation(sentence: Sentence) -> str:
         if not (url := cited.get(one_line(sentence.text))):
             return _inline(sentence.text)
-        return f"{_inline(sentence.text)} {markup.link(f'[{numbers.setdefault(url, len(numbers) + 1)}]', url)}"
+        return f"{_inline(sentence.text)} [{markup.link(str(numbers.setdefault(url, len(numbers) + 1)), url)}]"
 
     blocks = [f"## {_inline(draft.title)}"] if part == Part.FEATURE else []
     for paragraph in draft.paragraphs:

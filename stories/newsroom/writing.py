@@ -66,5 +66,6 @@ def write_step(step: Step) -> runlog.Result:
     by_claude = _write_with_claude(step) if gateway.has_key() else set()
     checks.check_all(step, checks.pending())
     counts = {"written": len(local | by_claude), "by_claude": len(by_claude)}
-    summary = f"Summarised {len(local - by_claude)} in their sources' own words"
-    return runlog.Result(summary + (f"; Claude wrote {len(by_claude)}." if by_claude else "."), counts)
+    done = {"Claude wrote {}.": len(by_claude), "Summarised {} from the source's own words.": len(local - by_claude)}
+    summary = " ".join(sentence.format(count) for sentence, count in done.items() if count)
+    return runlog.Result(summary or "Nothing new to write.", counts)
