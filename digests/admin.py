@@ -51,7 +51,7 @@ class Record(admin.ModelAdmin):
 
 class EntryInline(admin.TabularInline):
     model = Entry
-    fields = readonly_fields = ["title", "section", "verdict", "story", "removed"]
+    fields = readonly_fields = ("title", "section", "verdict", "story", "removed")
     can_delete = False
     extra = max_num = 0
 
@@ -69,7 +69,7 @@ class DigestAdmin(Record):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Digest]:
         return Digest.objects.annotate(entry_count=Count("entries", distinct=True)).order_by("-id")
 
-    def view_on_site(self, digest: Digest) -> str:  # type: ignore[override]
+    def view_on_site(self, digest: Digest) -> str:
         return digest.get_absolute_url()
 
     @admin.display(ordering="entry_count")

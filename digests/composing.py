@@ -1,5 +1,7 @@
 """The one draft: keeping its entries in step with what is approved, and the cycle's digest step."""
 
+from contextlib import suppress
+
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
@@ -21,6 +23,10 @@ TEXT = ("title", "url", "summary", "feature", "verdict", "via", "evidence", "pri
 FOLLOWING = (*TEXT, "section", "position")
 
 
+class AlreadyPublished(RadarError):
+    pass
+
+
 def current_draft() -> Digest:
     preferences = Preferences.load()
     day = preferences.period_end(preferences.today())
@@ -35,7 +41,7 @@ def lock(draft: Digest) -> None:
     """Reload the draft and hold it for this transaction, unless someone has published it in the meantime."""
     draft.refresh_from_db(from_queryset=Digest.objects.select_for_update())
     if draft.status != Digest.Status.DRAFT:
-        raise RadarError("This digest has already been published.")
+        raise AlreadyPublished("This digest has already been published.")
 
 
 def _approved() -> list[Story]:
@@ -81,7 +87,7 @@ def _ask_for_opening(step: Step, draft: Digest) -> None:
     marks = [editions.text_mark(item) for item in top]
     if not top or marks == draft.opening_stories:
         return
-    stories = Story.objects.filter(pk__in=[item.story_id for item in top]).ranked()
+    stories = Story.objects.filter(pk__in=[item.story_id for item in top if item.story_id]).ranked()
     if written := opening.headline_and_opening(step, list(stories)):
         untouched = Q(pk=draft.pk, status=Digest.Status.DRAFT, headline=draft.headline, opening=draft.opening)
         Digest.objects.filter(untouched).update(
@@ -92,9 +98,9 @@ def _ask_for_opening(step: Step, draft: Digest) -> None:
 def digest_step(step: Step) -> Result:
     ageing.age(step)
     _ask_for_opening(step, current_draft())
-    with transaction.atomic():
-        draft = current_draft()
-        refresh(draft)
+    with suppress(AlreadyPublished):  # The editor was quicker, and the brief covers the next draft.
+        refresh(current_draft())
+    draft = current_draft()
     edition = editions.editors(draft)
     text, path = brief.compose(edition, step), brief.path(draft.date)
     Digest.objects.filter(pk=draft.pk).update(brief=text, briefed_at=timezone.now())

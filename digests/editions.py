@@ -115,7 +115,7 @@ def _waiting(rubric: Rubric, preferences: Preferences) -> list[Story]:
 
 
 def _standing(story: Story, rubric: Rubric, preferences: Preferences, fading: bool) -> Iterable[str]:
-    if not story.breaking:
+    if story.is_pick and not story.breaking:
         yield f"{story.score}/{rubric.best_total}"
     if story.status == Story.Status.APPROVED:
         yield "approved"

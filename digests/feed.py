@@ -1,10 +1,13 @@
 """The Atom feed: each digest in full."""
 
 import re
+from typing import Any
 
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import escape
+from django.utils.xmlutils import SimplerXMLGenerator
 
 from digests import editions
 from digests.models import Digest
@@ -14,13 +17,19 @@ MOST_DIGESTS = 20
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
+class FullFeed(Atom1Feed):
+    def add_item_elements(self, handler: SimplerXMLGenerator, item: dict[str, Any]) -> None:
+        super().add_item_elements(handler, item)
+        handler.addQuickElement("content", item["content"], {"type": "html"})
+
+
 def _legal(text: str) -> str:
     return NOT_XML.sub("", text)
 
 
 def render(site: Site) -> str:
     name = _legal(site.publication.name)
-    feed = Atom1Feed(
+    feed = FullFeed(
         title=name,
         link=f"{site.url}/",
         description="",
@@ -36,7 +45,8 @@ def render(site: Site) -> str:
             title=_legal(edition.headline),
             link=site.url + edition.path,
             unique_id=site.url + edition.path,
-            description=_legal(body),
+            description=_legal(escape(edition.description)),
+            content=_legal(body),
             pubdate=digest.published_at,
             updateddate=digest.corrected_at or digest.published_at,
         )

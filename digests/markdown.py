@@ -21,10 +21,10 @@ def prose(markdown: str) -> str:
     return dialects.convert(markdown, dialects.MARKDOWN)
 
 
-def _facts(item: Item, address: Address) -> Iterator[str]:
+def _facts(item: Item, address: Address, review: str = "review or adopt") -> Iterator[str]:
     yield from map(escape, item.facts)
     if item.review_url:
-        yield link("review or adopt", item.review_url)
+        yield link(review, item.review_url)
     elif item.path and (url := address(item.path)):
         yield link("read the feature" if item.feature else "permalink", url)
 
@@ -36,7 +36,8 @@ def _corrections(item: Item) -> Iterator[str]:
 
 def _line(item: Item, address: Address, key: str) -> str:
     note = [escape(item.stack_note)] if key == Section.EQUIVALENT else []
-    return "- " + " · ".join([link(item.title, item.url), *note, *_facts(item, address), *_corrections(item)])
+    facts = _facts(item, address, "review")
+    return "- " + " · ".join([link(item.title, item.url), *note, *facts, *_corrections(item)])
 
 
 def evidence(item: Item) -> Iterator[str]:
@@ -57,7 +58,7 @@ def _story(item: Item, address: Address, number: str) -> Iterator[str]:
 
 
 def _alert(item: Item, address: Address) -> Iterator[str]:
-    facts = [link("review, or mark upgraded", item.review_url)] if item.review_url else _facts(item, address)
+    facts = _facts(item, address, "review or mark upgraded")
     lines = [f"**{link(item.title, item.url)}**", escape(item.stack_note) or prose(item.summary), " · ".join(facts)]
     yield "> " + "\n\n".join(filter(None, [*lines, *_corrections(item)])).replace("\n", "\n> ").replace("> \n", ">\n")
 
@@ -68,7 +69,7 @@ def _recipe(item: Item) -> Iterator[str]:
     yield code_block(item.evidence.command)
     file = code_span(item.evidence.config_file) if item.evidence.config_file else ""
     if item.evidence.config:
-        yield f"Or add this to {file or 'your MCP configuration'}:"
+        yield f"To connect it, add this to {file or 'your MCP configuration'}:"
         yield code_block(item.evidence.config)
     elif file:
         yield f"It would touch {file}."

@@ -75,7 +75,7 @@ def _publish(preferences: Preferences) -> Digest | None:
     if not _claim_period(preferences):
         return None
     composing.lock(draft)
-    briefed = [item.story_id for item in editions.editors(draft).items]
+    briefed = [item.story_id for item in editions.editors(draft).items if item.story_id]
     for story in Story.objects.undecided().filter(pk__in=briefed, equivalent=None).order_by("pk"):
         if _is_sound(story):
             decisions.approve(story, ACTOR)

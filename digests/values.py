@@ -97,14 +97,12 @@ class Edition:
 
     @property
     def contents(self) -> str:
-        """Such as "2 to try, 1 to skip and 4 to know about"."""
+        """Such as "2 to try, 1 to skip and 4 more to know about"."""
         verdicts = Counter(item.verdict for item in self.items)
-        counts = {
-            "to try": verdicts.pop("Try", 0),
-            "to skip": verdicts.pop("Skip", 0),
-            "to know about": verdicts.total(),
-        }
-        return str(get_text_list([f"{count} {words}" for words, count in counts.items() if count], "and"))
+        counts = [f"{count} to {verdict.lower()}" for verdict in ("Try", "Skip") if (count := verdicts.pop(verdict, 0))]
+        if rest := verdicts.total():
+            counts.append(f"{rest} {'more' if counts else 'thing' + 's' * (rest > 1)} to know about")
+        return str(get_text_list(counts, "and"))
 
     @property
     def fingerprint(self) -> str:

@@ -24,8 +24,8 @@ MOST_HTML_BYTES = 80_000  # Gmail clips at about 102,000, as encoded for the wir
 
 
 class Message(EmailMultiAlternatives):
-    def message(self) -> Any:
-        message = super().message()
+    def message(self, **options: Any) -> Any:
+        message = super().message(**options)
         # Folded at 78 columns, a long subject or List-Unsubscribe starts with an empty line, which some programs keep.
         message.policy = message.policy.clone(max_line_length=998)
         return message

@@ -1,11 +1,12 @@
 """The job that mails a digest, one claimed row at a time."""
 
+import logging
 import time
 from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.core.mail.backends.base import BaseEmailBackend
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import F, Min, Q, QuerySet
 from django.utils import timezone
 
@@ -15,8 +16,11 @@ from digests.mail.transport import Deferred, MailError, Outage, Rejected, Uncert
 from digests.models import Delivery, Digest, Publication, Subscriber
 from radar_site.core import killswitch, leases
 from radar_site.core.jobs import enqueue
+from radar_site.core.redaction import redact
 from radar_site.core.runlog import note
+from radar_site.core.text import one_line
 
+logger = logging.getLogger("radar")
 Status = Delivery.Status
 
 LEASE = "mailing"
@@ -141,11 +145,22 @@ def _send(digest: Digest, end: datetime) -> None:
     _settle(digest)
 
 
+def _send_or_pause(digest: Digest) -> None:
+    """A digest that makes the job throw would otherwise be tried each minute, unseen, ahead of all later ones."""
+    try:
+        _send(digest, timezone.now() + SHIFT)
+    except (killswitch.Stopped, OperationalError):  # These pass, and the scheduler starts the job again.
+        raise
+    except Exception as error:
+        logger.exception("Mailing the digest of %s failed.", digest.slug)
+        _pause(digest, one_line(redact(f"{type(error).__name__}: {error}")))
+
+
 def send_due() -> None:
     with suppress(leases.Busy, killswitch.Stopped):
         with leases.held(LEASE):
             # One digest a shift, so that two share the editor's rate.
             if digest := due().order_by("id").first():
-                _send(digest, timezone.now() + SHIFT)
+                _send_or_pause(digest)
         if due().exists():
             enqueue(send_due)

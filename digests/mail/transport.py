@@ -49,11 +49,9 @@ class _Watched(smtplib.SMTP):
 
     handing_over = False
 
-    def data(self, msg: Any) -> tuple[int, bytes]:
-        self.handing_over = True
-        reply = super().data(msg)
-        self.handing_over = False
-        return reply
+    def send(self, s: Any) -> None:
+        self.handing_over = isinstance(s, bytes)  # smtplib sends its commands as text.
+        super().send(s)
 
 
 class _WatchedSSL(_Watched, smtplib.SMTP_SSL):

@@ -1,5 +1,6 @@
 """Adding a file's subscribers. An import can take someone off the list, but never puts back someone who left."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -33,7 +34,7 @@ class Summary:
 
 
 @transaction.atomic
-def _store(batch: list[tuple[str, Standing]], summary: Summary) -> None:
+def _store(batch: Sequence[tuple[str, Standing]], summary: Summary) -> None:
     keyed, now = {address.key(email): (email, standing) for email, standing in batch}, timezone.now()
     statuses = dict(Subscriber.objects.filter(key__in=keyed).values_list("key", "status"))
     new, leaving = [], []

@@ -21,7 +21,9 @@ def by_token(token: str) -> Subscriber | None:
 def unsubscribe(subscriber: Subscriber) -> None:
     left = {"status": Subscriber.Status.UNSUBSCRIBED, "left_at": timezone.now()}
     Subscriber.objects.get_or_create(key=subscriber.key, defaults={"email": subscriber.email, **left})
-    Subscriber.objects.active().filter(key=subscriber.key).update(**left)
+    if Subscriber.objects.active().filter(key=subscriber.key).update(**left):
+        # Uses of the form while they were subscribed must neither bring them back nor count against a new one.
+        Signup.objects.filter(email=subscriber.email, used_at=None).delete()
 
 
 @transaction.atomic

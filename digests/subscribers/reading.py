@@ -15,6 +15,7 @@ from radar_site.core.text import decode, one_line
 
 DELIMITERS = ",;\t|"
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 200_000
+LONGEST_STATUS = 40
 ADDRESS_HEADING = re.compile(r"(subscriber|contact|primary|your|adresse?)?e?mail(s|1value|address(es)?|adresse)?")
 END = "\x00end"  # Read as a row of its own, unless an open quotation mark has swallowed the rest of the file.
 
@@ -66,15 +67,11 @@ def _has_address(row: Row) -> bool:
 
 
 def _heading_row(sample: list[Row]) -> int | None:
-    """Its place among the rows. Titles may stand above it, and one of those may hold the owner's address."""
+    """Its place among the rows. Titles may stand above it, and sorting a sheet moves it in among the readers."""
     bare = [n for n, row in enumerate(sample) if not _has_address(row)]
-    first = next((n for n, row in enumerate(sample) if _has_address(row)), len(sample))
-    for n in bare:
-        if any(map(_names_address, sample[n][1])) and (n < first or n <= 5) and n + 1 not in bare[:first]:
-            return n
-    named = [n for n in range(first) if any(_names_address(cell) or standing.rule(cell) for cell in sample[n][1])]
-    if named:
-        return max(named, key=lambda n: (len(sample[n][1]), n))
+    if named := [n for n in bare if any(map(_names_address, sample[n][1]))]:
+        return max(named, key=lambda n: sum(map(bool, sample[n][1])))  # A title has fewer cells.
+    first = next((n for n, row in enumerate(sample) if _has_address(row)), 0)
     return first - 1 if first and not any("@" in cell for cell in sample[first - 1][1]) else None
 
 
@@ -94,18 +91,22 @@ def _unreadable(line: int, cell: str) -> Reader:
 
 
 def _under_headings(headings: list[str], column: int, rows: Iterator[Row]) -> Iterator[Reader]:
-    rules = [(n, rule) for n, heading in enumerate(headings) if (rule := standing.rule(heading))]
+    rules = list(enumerate(map(standing.rule, headings)))
     for line, found in rows:
         cells = found + [""] * (max(len(headings), column + 1) - len(found))
         if found == headings:
             continue  # Two exports were joined.
         if not (email := address.clean(cells[column])):
             yield _unreadable(line, cells[column])
-        elif rules and any(cells[len(headings) :]):
+        elif any(cells[len(headings) :]) and any(rule != standing.unforeseen for _, rule in rules):
             yield Reader(line, email, Standing.UNCLEAR, "it has more cells than there are headings")
         else:
-            worst, n = max(((rule(squashed(cells[n])), n) for n, rule in rules), default=(Standing.SUBSCRIBED, column))
-            said = f"“{one_line(cells[n])[:40]}” under “{one_line(headings[n])}”" if worst == Standing.UNCLEAR else ""
+            worst, n = max((rule(squashed(cells[n][:LONGEST_STATUS])), n) for n, rule in rules)
+            said = (
+                f"“{one_line(cells[n])[:LONGEST_STATUS]}” under “{one_line(headings[n])}”"
+                if worst == Standing.UNCLEAR
+                else ""
+            )
             yield Reader(line, email, worst, said and f"{said} doesn't say whether {email} is subscribed")
 
 
@@ -114,7 +115,8 @@ def _without_headings(rows: Iterator[Row]) -> Iterator[Reader]:
     for line, cells in rows:
         worst = max(standing.without_heading(squashed(cell)) for cell in cells)
         for cell in [cell for cell in cells if "@" in cell] or cells[:1]:
-            yield Reader(line, email, worst) if (email := address.clean(cell)) else _unreadable(line, cell)
+            problem = "with no headings, its yes or no could mean anything" if worst == Standing.UNCLEAR else ""
+            yield Reader(line, email, worst, problem) if (email := address.clean(cell)) else _unreadable(line, cell)
 
 
 def readers(data: bytes) -> list[Reader]:
@@ -129,7 +131,9 @@ def readers(data: bytes) -> list[Reader]:
         found = _without_headings(chain(sample, rows))
     else:
         headings, below = sample[at][1], sample[at + 1 :]
-        found = _under_headings(headings, _address_column(headings, below), chain(below, rows))
+        column = _address_column(headings, below or sample)
+        above = [row for row in sample[:at] if any(map(address.clean, row[1][column : column + 1]))]
+        found = _under_headings(headings, column, chain(above, below, rows))
     listed = list(islice(found, limits.SUBSCRIBER_ROWS + 1))
     if len(listed) > limits.SUBSCRIBER_ROWS:
         raise RadarError(f"A subscriber file may have {limits.SUBSCRIBER_ROWS:,} rows at the most. Split it in two.")

@@ -76,11 +76,16 @@ COLUMNS: list[tuple[str, Callable[[str], Standing]]] = [
 ]
 
 
-def rule(heading: str) -> Callable[[str], Standing] | None:
-    """What reads this column's squashed values, if it has a bearing."""
-    name = squashed(re.sub(r"\(.*\)", "", heading))
-    return next((read for pattern, read in COLUMNS if re.fullmatch(pattern, name)), None)
+def unforeseen(value: str) -> Standing:
+    """Under any other heading, only a word that can mean nothing else counts."""
+    return Standing.LEFT if value in ("unsubscribed", "optedout") else Standing.SUBSCRIBED
+
+
+def rule(heading: str) -> Callable[[str], Standing]:
+    """What reads this column's squashed values."""
+    name = squashed(heading.partition("(")[0])
+    return next((read for pattern, read in COLUMNS if re.fullmatch(pattern, name)), unforeseen)
 
 
 def without_heading(value: str) -> Standing:
-    return _kind(value)
+    return Standing.UNCLEAR if value in ("yes", "no", "true", "false") else _kind(value)

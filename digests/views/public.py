@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache, wraps
 from typing import Any
 
@@ -102,5 +103,6 @@ def robots(request: HttpRequest) -> HttpResponse:
 def preview(request: HttpRequest) -> HttpResponse:
     """The draft as readers would see it. This one needs the login."""
     draft = composing.current_draft()
-    composing.refresh(draft)
+    with suppress(composing.AlreadyPublished):
+        composing.refresh(draft)
     return HttpResponse(pages.digest(Site.live(), draft))

@@ -1,7 +1,8 @@
 import multiprocessing
 import random
+import signal
 import ssl
-import time
+import threading
 from datetime import timedelta
 
 import pytest
@@ -17,8 +18,9 @@ from digests.subscribers import membership
 from radar_site.core import killswitch
 from radar_site.core.errors import RadarError
 from tests.digests.samples import approved, configure, draft, publish, readers
-from tests.digests.smtp import DROP, Mailbox, free_port, part
+from tests.digests.smtp import DROP, Mailbox, part
 from tests.factories import make_trial
+from tests.loopback import free_port
 
 
 def state(digest):
@@ -29,6 +31,11 @@ def state(digest):
 def once(target, answer):
     answers = {target: answer}
     return lambda address: answers.pop(address, None)
+
+
+def first_time(action):
+    actions = [action]
+    return lambda address: actions.pop()() if actions else None
 
 
 @pytest.fixture
@@ -117,6 +124,15 @@ def test_an_outage_leaves_the_page_up_then_pauses_and_tells_the_editor(smtp, job
     delivery.carry_on(digest)
     jobs.run()
     assert state(digest) == ("sent", {"sent": 2})
+
+
+def test_a_fault_in_the_job_itself_pauses_the_mail_and_says_why(smtp, jobs, settings, tmp_path):
+    (tmp_path / "taken").touch()
+    settings.RADAR_SMTP_URL = (tmp_path / "taken").as_uri()
+    readers(1)
+    digest = publish("Kiln")
+    jobs.run()
+    assert (state(digest), "not a directory" in digest.mail_note) == (("paused", {"pending": 1}), True)
 
 
 def test_a_spent_quota_pauses_before_it_burns_the_list(smtp, jobs):
@@ -233,18 +249,18 @@ def test_a_malformed_smtp_url_is_explained_without_its_password(settings, url):
 
 @pytest.mark.django_db(transaction=True)
 def test_killing_the_worker_at_random_points_doubles_and_loses_nobody(smtp):
-    addresses, chance = readers(200), random.Random(7)
+    addresses, chance = readers(300), random.Random(7)
     digest = publish("Kiln")
-    for _ in range(20):
+    for round_ in range(20):
         connection.close()
         worker = multiprocessing.get_context("fork").Process(target=sending.send_due)
-        mark, patience = smtp.received.total() + chance.randint(1, 3), time.monotonic() + 30
+        # Counted from the arrival of a message. Every fifth dies at once, before it hears that the message was taken.
+        timer = threading.Timer(chance.uniform(0, 0.015), worker.kill)
+        smtp.at_data = first_time(timer.start if round_ % 5 else worker.kill)
         worker.start()
-        while smtp.received.total() < mark and worker.is_alive() and time.monotonic() < patience:
-            time.sleep(0.001)
-        time.sleep(chance.uniform(0, 0.006))
-        worker.kill()
         worker.join()
+        timer.cancel()
+        assert worker.exitcode == -signal.SIGKILL
     while state(digest)[0] == "sending":
         sending.send_due()
     outcomes = dict(Delivery.objects.values_list("subscriber__email", "status"))

@@ -119,7 +119,7 @@ def test_a_hostile_title_stays_text_in_every_output(everything_public):
             assert_inert(TRUSTING.render(body))
         elif name.endswith(".html"):
             assert_inert(output)
-    for content in LexborHTMLParser(outputs["feed.xml"]).css("summary"):
+    for content in LexborHTMLParser(outputs["feed.xml"]).css("summary, content"):
         assert_inert(content.text())
     for name in ("/latest.html", "mail.html"):
         assert one_line(HOSTILE) in LexborHTMLParser(outputs[name]).text()

@@ -21,6 +21,8 @@ STAYS_AND_LEAVES = {
     "sep line": "sep=;\nemail;subscribed\na@x.org;WAHR\nb@x.org;FALSCH",
     "tabs": "Referrer\tEmail\tUnsubscribed?\nz@x.org\tmailto:a@x.org\t\n\tBo <b@x.org>\tx",
     "other language": "Nom,Courriel,Status\nAl,a@x.org,active\nBo,b@x.org,unsubscribed",
+    "sorted with its heading": "a@x.org,yes\nb@x.org,no\nemail,subscribed",
+    "any heading": "Email,Newsletter\na@x.org,\nb@x.org,Unsubscribed",
     "no headings": "Al,a@x.org\nBo,b@x.org,unsubscribed",
     "listed twice": "email,status\na@x.org,\nb@x.org,unsubscribed\nemail,status\nB@x.org,active",
     "note of two lines": 'email,note,status\na@x.org,"met at\nz@x.org",active\nb@x.org,,cleaned',
@@ -63,6 +65,11 @@ def test_unclear_rows_are_named_and_the_rest_imported():
     summary = importing.import_csv(b"email,status\na@x.org,active\nb(at)x.org,active\nc@x.org,maybe")
     assert statuses() == {"a@x.org": "active"}
     assert [problem[:20] for problem in summary.problems] == ["Line 3: “b(at)x.org”", "Line 4: “maybe” unde"]
+
+
+def test_a_yes_or_no_under_no_heading_is_not_guessed_at():
+    assert "no headings" in importing.import_csv(b"a@x.org,no").problems[0]
+    assert statuses() == {}
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from digests.models import Delivery, Signup, Subscriber
 from digests.subscribers import importing, membership, signups
 from radar_site.core import killswitch
 from tests.digests.samples import publish, readers
-from tests.digests.smtp import free_port, part
+from tests.digests.smtp import part
+from tests.loopback import free_port
 
 
 @pytest.fixture
