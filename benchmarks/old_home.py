@@ -8,7 +8,7 @@ from itertools import accumulate
 from django.db import transaction
 from django.utils import timezone
 
-from digests.models import Delivery, Digest, Entry, Subscriber
+from digests.models import Delivery, Digest, Dispatch, Entry, Subscriber
 from radar_site.core.models import Event, Preferences, Run, Spend, Step
 from sandbox.models import SandboxRun
 from sources.models import Candidate, Sighting, Source
@@ -113,6 +113,11 @@ def _digests() -> None:
     Entry.objects.bulk_create(
         Entry(digest=digests[s.pk * DAYS // STORIES], story=s, section="launches", slug=s.pk, title=s.title, url=s.url)
         for s in Story.objects.filter(status="published")
+    )
+    Dispatch.objects.bulk_create(
+        Dispatch(digest=digest, output=output, kind="digest", key=digest.slug, subject=words(9), status="sent")
+        for digest in digests
+        for output in ("slack", "folder")
     )
     readers = Subscriber.objects.bulk_create(
         Subscriber(key=str(n), email=f"reader{n}@example.org") for n in range(SUBSCRIBERS)

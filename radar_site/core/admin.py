@@ -10,6 +10,7 @@ from radar_site.core.models import Event, Run, Spend
 
 admin.site.site_header = admin.site.site_title = "Radar"
 admin.site.index_title = "All records"
+admin.site.enable_nav_sidebar = False  # The console's bar leads everywhere, and the lists need the room.
 
 
 class Record(admin.ModelAdmin):

@@ -1,6 +1,6 @@
 // What every console page shares: keys, copying, and showing a request that failed.
 // Each key presses a control that is on the page, so nothing here is needed to use Radar.
-const FIELD = "input:not([type=checkbox], [type=radio], [type=file]), textarea, select";
+export const FIELD = "input:not([type=checkbox], [type=radio], [type=file]), textarea, select";
 const TOAST_SECONDS = 8;
 
 export const find = (selector) => document.querySelector(selector);
@@ -97,7 +97,8 @@ function troubleWith({ status, responseURL }) {
 /** Whether a refresh that nobody asked for would take something away from the editor. */
 function isInUse(region) {
   const typed = [...region.querySelectorAll(FIELD)].some((field) => field.value && field.value !== field.defaultValue);
-  const focused = document.activeElement.matches(FIELD) && region.contains(document.activeElement);
+  // htmx gives the focus back only to an element that has an id.
+  const focused = region.contains(document.activeElement) && document.activeElement.matches(`${FIELD}, :not([id])`);
   return typed || focused || Boolean(region.querySelector("details[open], #rows :checked"));
 }
 

@@ -1,5 +1,5 @@
 // The queue's own keys, its focus, and text that was typed but not yet saved.
-import { find, on, press } from "./page.js";
+import { FIELD, find, on, press } from "./page.js";
 
 const DECISIONS = new Set(["a", "i", "d", "s"]);
 const links = () => [...document.querySelectorAll("#rows .item a")];
@@ -56,7 +56,7 @@ on("htmx:beforeRequest", ({ detail }) => {
     if (out !== request) return;
     const keys = find("#trouble > :not([hidden]), #messages .error") ? [] : waiting;
     [out, waiting] = [null, []];
-    for (const key of keys) press(key);
+    for (const key of keys) if (!document.activeElement.matches(FIELD)) press(key);
   });
 });
 

@@ -19,7 +19,7 @@ NEWS = [
 def tab_to(page, control):
     expect(control).to_be_visible()
     for _ in range(150):
-        if control.evaluate("control => control === document.activeElement"):
+        if control.and_(page.locator(":focus")).count():
             return page.keyboard
         page.keyboard.press("Tab")
     raise AssertionError(f"Tab never reaches {control}")
@@ -43,7 +43,9 @@ def test_from_first_start_to_a_published_digest_by_keyboard(radar, site, new_pag
 
     with radar.served() as reader:
         page.goto(re.search(r"http\S+/setup/\S+", radar.log.read_text())[0])
-        tab_to(page, page.get_by_label("Username")).type("robin\ta long pass phrase\ta long pass phrase\n")
+        tab_to(page, page.locator("[name=username]")).type("robin")
+        tab_to(page, page.locator("[name=password1]")).type("a long pass phrase")
+        tab_to(page, page.locator("[name=password2]")).type("a long pass phrase\n")
 
         for tool in ("Claude Code", "Ollama"):
             tab_to(page, page.get_by_label(tool, exact=True)).press("Space")

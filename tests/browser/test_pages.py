@@ -12,7 +12,9 @@ CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 
 
 def serious(page, options=None):
-    found = Axe().run(page, options={"resultTypes": ["violations"], **(options or {})}).response["violations"]
+    # Preloading would have axe itself add an inline style, against the policy.
+    options = {"resultTypes": ["violations"], "preload": False, **(options or {})}
+    found = Axe().run(page, options=options).response["violations"]
     return [
         (each["id"], node["html"][:120])
         for each in found

@@ -2,6 +2,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from radar_site.console.views.paging import PAGE_SIZE
 from sandbox.models import TrialRequest
 from stories import decisions
 from stories.models import Decision, Story, Tool
@@ -63,6 +64,14 @@ def test_a_key_pressed_before_the_pane_arrives_falls_on_the_story_moved_to(queue
     held[0].continue_()
     showing(queue, "Crucible")
     assert decided() == [("approve", "Bellows")]
+
+
+def test_j_goes_on_to_the_next_page(page):
+    stories = [make_story(f"Story {n}") for n in range(PAGE_SIZE + 1)]
+    page.goto(f"/console/?story={stories[-2].pk}")
+    expect(page.locator("#rows [aria-current]")).to_be_in_viewport()
+    press(page, "j")
+    showing(page, stories[-1].title)
 
 
 def test_a_held_key_decides_once(queue):

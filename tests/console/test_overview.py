@@ -1,10 +1,13 @@
+from datetime import timedelta
+
 from django.test import Client
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
 from radar_site.console import charts
 from radar_site.core import killswitch
-from radar_site.core.models import Run
+from radar_site.core.models import Heartbeat, Run
 from stories import decisions
 from tests.console import world
 from tests.factories import make_candidate, make_source, make_story
@@ -28,6 +31,13 @@ def test_the_stop_button_stops_radar_and_every_page_says_so(editor):
     assert "Radar is stopped" in editor.open("/admin/").text(".standing")
     editor.open(OVERVIEW).press("Start Radar")
     assert not killswitch.is_stopped()
+
+
+def test_every_page_says_when_the_workers_have_fallen_silent(editor):
+    world.workers_are_alive()
+    assert not editor.open("/console/").text(".standing")
+    Heartbeat.objects.update(seen_at=timezone.now() - timedelta(hours=1))
+    assert "nothing is running" in editor.open("/console/").text(".standing")
 
 
 def test_run_now_queues_one_cycle_however_often_it_is_pressed(editor):

@@ -14,6 +14,7 @@ from django.utils import dateformat, timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
+from radar_site.console import health
 from radar_site.core import killswitch
 from stories.models import Story
 
@@ -45,6 +46,7 @@ def masthead(context: RequestContext) -> dict[str, Any]:
         "current": next((url for _, url in others if path.startswith(url)), queue if context.get("place") else ""),
         "waiting": Story.objects.queue().count(),
         "stopped": killswitch.is_stopped(),
+        "silent_since": None if health.workers_alive() else health.workers_seen_at(),
         "demo": settings.RADAR_DEMO,
     }
 
@@ -77,7 +79,7 @@ def live(element_id: str, url: str, seconds: int) -> SafeString:
         "hx-target": f"#{element_id}",
         "hx-select": f"#{element_id}",
         "hx-replace-url": "false",
-        "hx-sync": "this:abort",
+        "hx-sync": "this:drop",
     }
     return flatatt({"id": element_id, **(polling if seconds else {})})
 
@@ -126,4 +128,4 @@ def duration(seconds: float | None) -> str:
 @register.filter
 def dollars(amount: Decimal | float | None) -> str:
     """With enough places that a call costing under a cent doesn't look free."""
-    return f"${amount:.4f}" if amount and amount < 0.01 else f"${amount or 0:,.2f}"
+    return f"${amount:.4f}" if amount and float(amount) < 0.01 else f"${amount or 0:,.2f}"

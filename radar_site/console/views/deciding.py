@@ -1,6 +1,7 @@
 """Decisions on one story or a selection, and taking them back."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.text import Truncator
@@ -36,7 +37,7 @@ def _chosen(request: HttpRequest) -> list[tuple[Story, int]]:
     """Each story comes as "id:revision", with the revision that the page showed."""
     pairs = (value.partition(":") for value in request.POST.getlist("chosen")[:PAGE_SIZE])
     seen = {number(pk): number(revision) or 0 for pk, _, revision in pairs}
-    return [(story, seen[story.pk]) for story in Story.objects.filter(pk__in=seen)]
+    return [(story, seen[story.pk]) for story in Story.objects.filter(pk__in=seen).order_by("id")]
 
 
 def _following(ranking: list[int], current: int | None, gone: set[int]) -> int | None:
@@ -61,11 +62,12 @@ def decide(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect(place.url)
     ranking, made, refusals = place.ranking(), [], []
-    for story, revision in _chosen(request):
-        try:
-            made.append(_decide(request, story, revision))
-        except RadarError as error:
-            refusals.append(str(error))
+    with transaction.atomic():  # One commit for a whole selection.
+        for story, revision in _chosen(request):
+            try:
+                made.append(_decide(request, story, revision))
+            except RadarError as error:
+                refusals.append(str(error))
     warn(request, refusals if made or refusals else ["Select a story first."], messages.ERROR)
     if not made:
         return queue.show(request, place, typed=request.POST)

@@ -20,7 +20,7 @@ from radar_site.core.claude import budget, gateway
 from radar_site.core.models import Event, Preferences, Run, Spend, Step
 from sources.models import Source
 
-MOST_LISTED = 6
+MOST_LISTED, MOST_FAULTS = 6, 3
 RECENTLY = timedelta(days=3)
 
 
@@ -32,15 +32,12 @@ def _concerns() -> dict[str, Any]:
     """Each is empty while all is well."""
     since = timezone.now() - RECENTLY
     unsent = Dispatch.objects.filter(status__in=[Dispatch.Status.FAILED, Dispatch.Status.UNKNOWN])
+    errors = Event.objects.filter(step=None, level=Event.Level.ERROR, created_at__gte=since)
     return {
         "budget_spent": budget.exhausted(),
         "paused_mail": Digest.objects.public().filter(mail_status=Digest.Mail.PAUSED).first(),
         "unsent": unsent.filter(created_at__gte=since).count(),
-        "errors": list(
-            Event.objects.filter(step=None, level=Event.Level.ERROR, created_at__gte=since).order_by("-id")[
-                :MOST_LISTED
-            ]
-        ),
+        "errors": list(errors.order_by("-id")[:MOST_FAULTS]),
     }
 
 
@@ -56,7 +53,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "has_key": gateway.has_key(),
         "today": budget.today(),
         "month": budget.this_month(),
-        "failing": Source.objects.filter(enabled=True, failures__gt=0).order_by("-failures")[:MOST_LISTED],
+        "failing": Source.objects.filter(enabled=True, failures__gt=0).order_by("-failures")[:MOST_FAULTS],
         "runs": Run.objects.exclude(kind=Run.Kind.SCAN).prefetch_related("steps")[:MOST_LISTED],
         "spend": history.daily_spend(),
         "roles": Spend.Role.labels,

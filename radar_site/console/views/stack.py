@@ -1,7 +1,7 @@
 """The tools that the editor has, and the gaps that they want filled."""
 
 from django.contrib import messages
-from django.db.models import F
+from django.db.models import F, Q
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,8 +13,10 @@ from radar_site.core import limits
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
 from stories import gaps as hunting
-from stories.models import Gap, Proposal, Tool
+from stories.models import Gap, Proposal, Query, Tool
 from stories.stack import editing, exporting, importing
+
+MOST_PROPOSALS = 20
 
 
 def tools(request: HttpRequest) -> HttpResponse:
@@ -67,8 +69,15 @@ def gaps(request: HttpRequest) -> HttpResponse:
             return redirect("console:gaps")
         except RadarError as refusal:
             error = str(refusal)
-    rows = Gap.objects.order_by(F("closed_at").desc(nulls_first=True), "-id").prefetch_related("queries")
-    context = {"page": page_of(rows, request), "proposals": Proposal.objects.pending()[:20], "error": error}
+    page = page_of(Gap.objects.order_by(F("closed_at").desc(nulls_first=True), "-id"), request)
+    searches = hunting.with_yield(Query.objects.filter(Q(gap__in=page.rows) | Q(gap=None)))
+    context = {
+        "page": page,
+        "gaps": [(gap, [search for search in searches if search.gap_id == gap.pk]) for gap in page.rows],
+        "tool_searches": [search for search in searches if search.gap_id is None],
+        "proposals": Proposal.objects.pending()[:MOST_PROPOSALS],
+        "error": error,
+    }
     return render(request, "console/stack/gaps.html", context)
 
 
