@@ -13,12 +13,10 @@ class DecisionAdmin(RecordAdmin, QuickListAdmin):
     list_filter = ("action", "created_at", ("undone_at", admin.EmptyFieldListFilter))
     list_select_related = ("story",)
     ordering = ("-id",)
-    search_fields = ("story__title",)
-    search_help_text = "Words of the story's title or summary."
+    sortable_by = ("created_at",)
+    search_fields = ("actor", "reason")
+    search_help_text = "Who decided, or why. A story's own page lists its decisions."
     actions = ("undo",)
-
-    def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
-        return queryset.filter(story__in=Story.objects.search(search_term)) if search_term.strip() else queryset, False
 
     def has_undo_permission(self, request: HttpRequest) -> bool:
         return self.admin_site.get_model_admin(Story).has_change_permission(request)

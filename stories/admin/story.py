@@ -58,6 +58,7 @@ class StoryAdmin(QuickListAdmin):
     list_display = ("title", "state", "score", "is_pick", "breaking", "created_at")
     list_filter = ("status", "is_pick", "breaking", "category", "verification", "created_at")
     ordering = ("-id",)
+    sortable_by = ("state", "score", "created_at")
     search_fields = ("title",)
     search_help_text = "Words of the title or the summary."
     action_form = ReasonForm

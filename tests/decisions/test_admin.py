@@ -20,7 +20,7 @@ def act(client, model, action, *rows, **more):
 def add_rows(number):
     tool = Tool.objects.create(name=f"<b>tool {number}")
     story = make_story("<b>Kiln", matched_tool=tool, matched_gap=editing.add_gap(f"<b>gap {number}"))
-    return {"story": story, "tool": tool, "gap": story.matched_gap, "decision": decisions.snooze(story, "ann")}
+    return {"story": story, "tool": tool, "gap": story.matched_gap, "decision": decisions.snooze(story, "bob")}
 
 
 @pytest.mark.parametrize("model", ["story", "tool", "gap", "decision"])
