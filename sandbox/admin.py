@@ -13,9 +13,9 @@ class SandboxRunAdmin(admin.ModelAdmin):
     """A trial is evidence, so it can be read, repeated or deleted, but not typed in."""
 
     list_display = ["package", "verdict", "kind", "reason", "seconds", "created_at"]
-    list_filter = ["verdict", "kind", "ecosystem", "unchecked"]
+    list_filter = ["verdict", "kind", "unchecked", "created_at"]
     search_fields = ["name", "repo", "reason"]
-    date_hierarchy = "created_at"
+    list_per_page = 25
     show_full_result_count = False
     actions = ["try_again"]
     fieldsets = [

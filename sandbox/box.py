@@ -138,7 +138,8 @@ class Box:
 
     def _ended(self) -> NotTested:
         assert self._process.stderr
-        last_words = as_text(self._process.stderr.read(10_000)).strip().rpartition("\n")[2]
+        lines = as_text(self._process.stderr.read(10_000)).splitlines()
+        last_words = next((line for line in reversed(lines) if line.strip() and "--help" not in line), "")
         return NotTested(f"The sandbox ended unexpectedly: {one_line(last_words).rstrip('.') or 'it was killed'}.")
 
     def _over(self, limit: str) -> NotTested:

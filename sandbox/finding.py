@@ -132,7 +132,7 @@ def _at_version(package: Package, tag: str) -> Package:
 def _behind(item: Item) -> Subject:
     thing = thing_at(item.url)
     if thing.package and thing.package[0] == "hf":
-        return Subject(*thing.package)
+        return _outright(*thing.package, None)
     entries: dict[Name, dict[str, Any]] = {
         (entry["ecosystem"], registries.canonical(entry["ecosystem"], entry["name"])): entry
         for entry in item.facts.get("packages", ())

@@ -44,7 +44,8 @@ def _install_and_start(
     run.kind, run.verdict, run.reason, run.tools = outcome.kind, outcome.verdict, outcome.reason, outcome.tools
     run.size_bytes, run.credentials = size, outcome.credentials
     if run.verdict == Verdict.WORKED:  # It may still want a key once it is put to use.
-        run.credentials = diagnosis.secrets_named([*outcome.credentials, *subject.variables, installed.readme])
+        readme = installed.readme if run.kind != SandboxRun.Kind.LIBRARY else ""  # A library's is full of examples.
+        run.credentials = diagnosis.secrets_named([*outcome.credentials, *subject.variables, readme])
         run.reason = _caveats(package, pins)
     instructions.write(run, installed, outcome)
     return installed

@@ -1,5 +1,6 @@
 """Which stories get a trial, in the cycle and on request."""
 
+import logging
 import time
 from collections import Counter
 from datetime import timedelta
@@ -18,6 +19,7 @@ from sandbox.models import SandboxRun, TrialRequest
 from sources.identity import package_of
 from stories.models import Rubric, Story
 
+logger = logging.getLogger("radar")
 Verdict, Kind = SandboxRun.Verdict, SandboxRun.Kind
 
 # A pick that has no package, or that broke, gives its turn to the next, down to this many picks for each turn.
@@ -43,6 +45,9 @@ def _attempt(story: Story, backend: Backend | None, attended: bool, seconds: flo
         raise
     except RadarError as error:
         return trial.not_tested(str(error))
+    except Exception:  # One odd package must not cost the others their turn, night after night.
+        logger.exception("The trial of story %s failed.", story.pk)
+        return trial.not_tested("Radar failed while trying it. The log has the details.")
 
 
 def _try(step: Step, story: Story, backend: Backend | None, *, attended: bool, seconds: float) -> SandboxRun:

@@ -28,15 +28,22 @@ def _node() -> Path | None:
     return node
 
 
+def _folders(program: Path, own: str) -> list[Path]:
+    """A runtime's libraries and headers. Not its `etc`, which may hold a login."""
+    prefix = program.parents[1]
+    shared_with_the_user = prefix in (Path.home(), Path.home() / ".local")
+    return [prefix / name / (own if shared_with_the_user else "") for name in ("lib", "include")]
+
+
 def _runtimes() -> tuple[dict[str, Path], list[Path]]:
-    """The programs that recipes call, and the folders that those need. A runtime's `etc` may hold a login."""
-    python = Path(sys.executable).resolve()
+    """The programs that recipes call, and the folders that those need."""
+    python = Path(sys.base_prefix, "bin", f"python3.{sys.version_info.minor}").resolve()
     programs = {"python3": python, "uv": Path(find_uv_bin()).resolve()}
-    folders = [python.parents[1] / "lib", python.parents[1] / "include"]
+    folders = _folders(python, python.name)
     if node := _node():
         programs["node"] = node
-        folders += [node.parents[1] / "lib", node.parents[1] / "include"]
-        for npm in filter(None, [shutil.which("npm", path=node.parent) or shutil.which("npm")]):
+        folders += _folders(node, "node")
+        if npm := shutil.which("npm", path=node.parent) or shutil.which("npm"):
             programs["npm"] = Path(npm).resolve()
             folders += [folder for folder in programs["npm"].parents if folder.name == "npm"][:1]
     return programs, folders

@@ -61,6 +61,14 @@ def test_a_scheduled_trial_waits_for_osv(bubblewrap, step, pick, registry):
     assert verdicts() == {"kiln": "worked"}
 
 
+def test_a_fault_in_one_trial_does_not_cost_the_next_its_turn(bubblewrap, step, pick):
+    odd = make_candidate("odd", facts={"packages": [None]})
+    make_story("odd", odd, score=50)
+    pick("kiln")
+    trials.trial_step(step)
+    assert verdicts() == {"odd": "not_tested", "kiln": "worked"}
+
+
 def test_with_no_back_end_nothing_runs_and_the_brief_says_how_to_get_one(settings, programs, step, pick, registry):
     settings.RADAR_SANDBOX = "auto"
     story = pick("kiln")

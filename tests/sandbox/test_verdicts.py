@@ -65,7 +65,7 @@ def test_the_command_most_like_the_packages_name_is_asked_for_help_and_its_versi
 def test_a_server_lists_every_page_of_its_tools(registry, code):
     run = try_target(registry.pypi("kiln-mcp", code, commands=["kiln-mcp"], description="Set KILN_API_KEY for more."))
     assert (run.verdict, run.kind, run.tools, run.credentials) == ("worked", "mcp", ["fire", "cool"], ["KILN_API_KEY"])
-    assert json.loads(run.config) == {"mcpServers": {"kiln-mcp": {"command": "uvx", "args": ["kiln-mcp@1.0"]}}}
+    assert json.loads(run.config) == {"mcpServers": {"kiln": {"command": "uvx", "args": ["kiln-mcp@1.0"]}}}
     assert (run.install_cmd, run.config_file) == ("uvx kiln-mcp@1.0", ".mcp.json")
 
 
@@ -102,7 +102,7 @@ def test_a_missing_key_is_named_and_given_a_place_in_the_configuration(registry)
     code = "console.error('Error: KILN_TOKEN is not set\\n' + 'usage line\\n'.repeat(3000)); process.exitCode = 1"
     run = try_target(registry.npm("kiln-mcp", code, commands=["kiln-mcp"]))
     assert (run.verdict, run.credentials) == ("needs_credential", ["KILN_TOKEN"])
-    assert json.loads(run.config)["mcpServers"]["kiln-mcp"]["env"] == {"KILN_TOKEN": ""}
+    assert json.loads(run.config)["mcpServers"]["kiln"]["env"] == {"KILN_TOKEN": ""}
     assert "KILN_TOKEN is not set" in run.output
     assert "characters left out" in run.output
 
@@ -139,6 +139,22 @@ def test_source_only_dependencies_are_built_in_turn(registry):
     registry.pypi("glaze", "import clay", version="1.0", build="", requires=["clay"])
     registry.pypi("glaze", "raise SystemExit(1)", version="2.0", build="")
     assert try_target(registry.pypi("kiln", "import glaze", requires=["glaze==1.0"])).verdict == "worked"
+
+
+def test_a_native_node_module_is_compiled_offline(registry, needs):
+    needs("g++"), needs("make")
+    files = {
+        "binding.gyp": '{"targets": [{"target_name": "kiln", "sources": ["kiln.c"]}]}',
+        "kiln.c": "#include <node_api.h>\nNAPI_MODULE_INIT() { return exports; }",
+        "index.js": "require('./build/Release/kiln.node')",
+    }
+    run = try_target(registry.npm("kiln", files=files))
+    assert run.verdict == "worked", run.output
+
+
+def test_a_deprecated_package_works_with_a_warning(registry):
+    run = try_target(registry.npm("kiln", deprecated="Use loom."))
+    assert (run.verdict, run.reason) == ("worked", "Its publisher advises against this version: Use loom.")
 
 
 def test_a_node_library_with_only_subpaths_is_imported_by_one(registry):
