@@ -1,13 +1,13 @@
-"""Rows and feeds with sensible defaults."""
+"""Rows with sensible defaults."""
 
 import itertools
-from xml.sax.saxutils import escape, quoteattr
 
 from django.utils import timezone
 
 from sandbox.models import SandboxRun
 from sources.models import Candidate, Sighting, Source
 from stories.models import Story
+from tests.atom import atom  # noqa: F401
 
 numbers = itertools.count(1)
 
@@ -54,14 +54,3 @@ def make_trial(**fields):
         "seconds": 2.5,
     }
     return SandboxRun.objects.create(**{**defaults, **fields})
-
-
-def atom(*entries, title="Tool news"):
-    """An Atom feed of (title, url, summary) entries, all dated now."""
-    now = timezone.now().isoformat(timespec="seconds")
-    body = "".join(
-        f"<entry><id>{escape(url)}</id><title>{escape(name)}</title><link href={quoteattr(url)}/>"
-        f"<summary>{escape(summary)}</summary><updated>{now}</updated></entry>"
-        for name, url, summary in entries
-    )
-    return f'<feed xmlns="http://www.w3.org/2005/Atom"><title>{escape(title)}</title>{body}</feed>'.encode()

@@ -12,6 +12,8 @@ from django.db.models.expressions import RawSQL
 QuerySetT = TypeVar("QuerySetT", bound=models.QuerySet)
 
 MOST_WORDS = 12
+# Shorter words match whole: "go" is not "google", and "m" would match nearly everything.
+SHORTEST_PREFIX = 3
 
 
 def _vector(columns: Sequence[str]) -> str:
@@ -64,8 +66,8 @@ def matching(rows: QuerySetT, columns: Sequence[str], text: str) -> QuerySetT:
     table = rows.model._meta.db_table
     if connection.vendor == "postgresql":
         sql = f"SELECT id FROM {table} WHERE {_vector(columns)} @@ to_tsquery('simple', %s)"
-        query = " & ".join(f"{word}:*" for word in words)
+        query = " & ".join(f"{word}:*" if len(word) >= SHORTEST_PREFIX else word for word in words)
     else:
         sql = f"SELECT rowid FROM {table}_fts WHERE {table}_fts MATCH %s"
-        query = " ".join(f'"{word}"*' for word in words)
+        query = " ".join(f'"{word}"*' if len(word) >= SHORTEST_PREFIX else f'"{word}"' for word in words)
     return rows.filter(pk__in=RawSQL(sql, [query]))

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.factories import atom
+from tests.atom import atom
 
 STACK = {"tools": ["Claude Code", "MCP", "Postgres"], "known_gaps": ["browser automation"]}
 NEWS = [

@@ -3,9 +3,9 @@
 import random
 from contextlib import ExitStack
 
+from tests.atom import atom
 from tests.claude.standin import Claude
 from tests.digests.smtp import DROP, Mailbox
-from tests.factories import atom
 from tests.loopback import Site
 from tests.sandbox.registry import Registry
 
@@ -44,7 +44,9 @@ class Outside(ExitStack):
         self.registry.pypi(name, repo=f"acme/{name}")
         files = {"pyproject.toml": f'[project]\nname = "{name}"', "README.md": f"{text}\n\n`pip install {name}`\n" * 8}
         self.registry.repository(f"acme/{name}", files)
-        return f"{name.title()}: an MCP server for {job} in {host}", f"https://github.com/acme/{name}", text
+        page = f"{text} Its code is at https://github.com/acme/{name} and `pip install {name}` installs it."
+        url = self.site.serve(f"/post/{name}", page, headers={"Content-Type": "text/plain"})
+        return f"{name.title()}: an MCP server for {job} in {host}", url, text
 
     def _noise(self):
         title = f"{self._word().title()} names {self._word().title()} as its new chief"

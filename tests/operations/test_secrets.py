@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from tests.atom import atom
 from tests.loopback import free_port
 from tests.operations.morning import brief, follow_the_news
 
@@ -12,7 +13,7 @@ def test_no_secret_reaches_a_log_a_brief_or_an_export(radar, site):
         return 500, {}, f"{asked.path} {asked.query} {asked.headers}"
 
     site.route("/v1/messages", lambda asked: (401, {}, {"error": {"message": str(asked.headers)}}))
-    site.route(f"/{SECRET}/twitter/user/someone", echo)
+    site.serve(f"/{SECRET}/twitter/user/someone", atom(("A post", "https://x.com/someone/status/1", "Words.")))
     radar.env |= {
         "RADAR_ANTHROPIC_API_KEY": f"key-{SECRET}",
         "RADAR_ANTHROPIC_BASE_URL": site.url,
@@ -26,6 +27,7 @@ def test_no_secret_reaches_a_log_a_brief_or_an_export(radar, site):
     }
     follow_the_news(radar, site)
     radar.run("sources", "add", "https://x.com/someone")
+    site.route(f"/{SECRET}/twitter/user/someone", echo)
     commands = [["now"], ["doctor"], ["sources", "list"], ["sources", "export"], ["stack", "export"]]
     commands += [["export", what] for what in ("candidates", "stories", "events", "spend")]
     for command in commands:
