@@ -1,5 +1,6 @@
 """The text behind a link: an article, a repository's README or a model's card."""
 
+import logging
 import re
 import time
 import warnings
@@ -20,6 +21,8 @@ from sources.kinds import html
 from sources.kinds.replies import moment
 from sources.models import Candidate
 from sources.values import Item
+
+logger = logging.getLogger("radar")
 
 LONGEST_BODY = 40_000
 TEASER = 1_000  # A feed that gives less than this has probably left the rest on the page.
@@ -155,6 +158,8 @@ def _lane(plans: list[tuple[Candidate, list[Ask], bool]], deadline: float) -> La
             raise
         except RadarError:
             pass
+        except Exception:  # One odd page must not cost triage all the others.
+            logger.exception("Reading the text of candidate %s failed.", candidate.pk)
         _keep(candidate, found)
 
 

@@ -146,7 +146,7 @@ def discover(url: str) -> Found:
     found = _read_as("feed", address, reply) or _read_as("sitemap", address, reply) or _behind_page(address, reply)
     if found is None:
         raise RadarError(
-            "Radar found no feed, sitemap or list of posts at that address. "
+            "No feed, sitemap or list of posts was found at that address. "
             "Try the site's blog or news page, or add it in the admin as a web page with a CSS selector."
         )
     return found

@@ -5,12 +5,11 @@ from urllib.parse import urlencode
 
 from django.contrib import admin, messages
 from django.contrib.admin.views.main import ChangeList
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.functional import cached_property
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
@@ -22,12 +21,15 @@ MOST_LISTED = 1000
 
 
 class FirstPages(Paginator):
-    """Counting every match takes far longer than showing a page of them."""
+    """Searches once, for the ids of the newest matches. Counting them all takes far longer than showing a page."""
 
-    @cached_property
-    def count(self) -> int:
-        rows: Any = self.object_list
-        return int(rows.order_by()[:MOST_LISTED].count())
+    def __init__(self, candidates: QuerySet[Candidate], *args: Any) -> None:
+        super().__init__(list(candidates.values_list("pk", flat=True)[:MOST_LISTED]), *args)
+
+    def page(self, number: int | str) -> Page:
+        page = super().page(number)
+        page.object_list = Candidate.objects.filter(pk__in=page.object_list).order_by("-pk")
+        return page
 
 
 class SourceFilter(admin.SimpleListFilter):
@@ -42,19 +44,18 @@ class SourceFilter(admin.SimpleListFilter):
         return [(chosen, source.name or drafts.default_name(source)) for source in sources]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
-        return queryset.filter(pk__in=Sighting.objects.filter(source=self.value()).values("candidate"))
+        return queryset.filter(pk__in=Sighting.objects.filter(source=int(self.value() or 0)).values("candidate"))
 
 
 class CandidateList(ChangeList):
     def get_results(self, request: HttpRequest) -> None:
-        self.queryset = self.queryset.defer("summary", "body", "facts")
         super().get_results(request)
         self.is_cut_short = self.result_count >= MOST_LISTED
 
 
 class CandidateAdmin(admin.ModelAdmin):
     list_display = ("title", "kind", "state", "relevance", "published", "reason")
-    list_filter = (SourceFilter, "state", "kind", ("first_seen_at", admin.DateFieldListFilter))
+    list_filter = (SourceFilter, "state", "kind")
     list_per_page = 25
     paginator = FirstPages
     show_full_result_count = False
@@ -115,6 +116,8 @@ class CandidateAdmin(admin.ModelAdmin):
 
     @admin.action(description="Triage those that were too old", permissions=["triage"])
     def send_to_triage(self, request: HttpRequest, candidates: QuerySet[Candidate]) -> None:
-        archived = candidates.filter(state=Candidate.State.ARCHIVED)
+        # "Select all" names only what is listed, but hands over every match.
+        listed = list(candidates.values_list("pk", flat=True)[:MOST_LISTED])
+        archived = candidates.filter(state=Candidate.State.ARCHIVED, pk__in=listed)
         sent = archived.update(state=Candidate.State.NEW, reason="", first_seen_at=timezone.now())
         messages.success(request, f"{sent:,} will be judged at the next triage.")

@@ -55,9 +55,10 @@ class FindForm(forms.Form):
             self.cleaned_data["source"] = _drafted(self, self.cleaned_data.get("kind", ""))
         return self.cleaned_data
 
-    def show(self, source: Source) -> None:
-        """Hold what was found, so that the next preview starts from it."""
-        self.data = {"target": source.target, "kind": source.kind, "selector": source.selector}
+    def conceal(self, source: Source) -> None:
+        """An address may turn out to be a bridge's only once it has been fetched."""
+        if source.secret_url:
+            self.data = {"target": source.target, "kind": source.kind}
 
 
 class FollowForm(forms.ModelForm):

@@ -2,7 +2,6 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
-from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -44,10 +43,11 @@ class SourceList(ChangeList):
 class SourceAdmin(admin.ModelAdmin):
     form = SourceForm
     list_display = ("title", "kind_label", "tier_letter", "condition", "polled", "items", "stories", "approvals")
-    list_filter = (health.HealthFilter, KindFilter, "tier", "origin", "folder")
+    list_filter = (health.HealthFilter, KindFilter, "tier", "origin")
     list_per_page = 25
     show_facets = admin.ShowFacets.NEVER
     search_fields = ("name", "target", "folder")
+    search_help_text = "Part of a name, an address or a folder."
     ordering = ("-enabled", "-failures", "name", "pk")
     actions = (poll_now, switch_on, switch_off, move_to_a, move_to_b, export)
     readonly_fields = (
@@ -68,7 +68,7 @@ class SourceAdmin(admin.ModelAdmin):
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return SourceList
 
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+    def lookup_allowed(self, lookup: str, value: str, request: Any = None) -> bool:
         return not lookup.startswith("secret_url") and super().lookup_allowed(lookup, value, request)
 
     def get_fieldsets(self, request: HttpRequest, obj: Source | None = None) -> Any:
@@ -146,13 +146,13 @@ class SourceAdmin(admin.ModelAdmin):
     @admin.display(description=f"Items ({health.YIELD_DAYS} days)")
     def items(self, source: Any) -> str:
         url = reverse("admin:sources_candidate_changelist")
-        return format_html('<a href="{}?source={}">{}</a>', url, source.pk, intcomma(source.yielded.items))
+        return format_html('<a href="{}?source={}">{}</a>', url, source.pk, f"{source.yielded.items:,}")
 
-    def stories(self, source: Any) -> int:
-        return source.yielded.stories
+    def stories(self, source: Any) -> str:
+        return f"{source.yielded.stories:,}"
 
-    def approvals(self, source: Any) -> int:
-        return source.yielded.approvals
+    def approvals(self, source: Any) -> str:
+        return f"{source.yielded.approvals:,}"
 
     @admin.display(description=f"Yield in {health.YIELD_DAYS} days")
     def crop(self, source: Any) -> str:

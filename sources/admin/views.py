@@ -53,7 +53,7 @@ def _preview(request: HttpRequest, form: FindForm, edited: Source | None) -> dic
             return {}
         found = discovery.Found(drafts.named(source, ""), note=str(error))
     source = found.source
-    form.show(source)
+    form.conceal(source)
     initial = {"draft": _keep(request, source), **({} if edited else {"name": source.name})}
     twins = Source.objects.filter(kind=source.kind, target=source.target).exclude(pk=edited.pk if edited else 0)
     return {

@@ -17,7 +17,7 @@ from sources.models import Source
 from sources.values import Item, Kind, Page, Request, Skipped, Unreadable
 
 PRIVATE = "private-"
-KNOWN_HOST = re.compile(r"(^|\.)(rss\.app|fetchrss\.com|xcancel\.com)$|rsshub|nitter|rss-?bridge")
+KNOWN_HOST = re.compile(r"(^|\.)(rss\.app|fetchrss\.com|xcancel\.com)$|\b(rsshub|nitter|rss-?bridge)\b")
 # How a bridge signs its feeds, on whichever host it runs.
 SIGNATURE = re.compile(
     rb"(?i)<generator[^<>]*>[^<>]*(rsshub|rss\.app)|<name>RSS-Bridge<|<description>Twitter feed for:"

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply
-from radar_site.core.text import one_line
+from radar_site.core.text import one_line, printable
 from sources.feeds.plain import summary_text
 from sources.identity import web_link
 
@@ -63,10 +63,9 @@ def is_headline(label: str) -> bool:
 
 def as_markdown(fragment: str) -> str:
     """With its headings, lists and code kept, since a changelog is read line by line."""
-    from markdownify import markdownify
+    from html_to_markdown import ConversionOptions, convert
 
-    options = {"heading_style": "ATX", "bullets": "-", "escape_underscores": False, "escape_asterisks": False}
-    try:
-        return markdownify(fragment[:LONGEST_FRAGMENT], strip=["img"], **options).strip()  # type: ignore[arg-type]
-    except RecursionError:
-        return summary_text(fragment)
+    options = ConversionOptions(
+        bullets="-", skip_images=True, extract_metadata=False, compact_tables=True, max_depth=100
+    )
+    return (convert(printable(fragment[:LONGEST_FRAGMENT]), options).content or "").strip()

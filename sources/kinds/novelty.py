@@ -5,8 +5,8 @@ from sources.kinds import paging
 from sources.models import Source
 from sources.values import Item
 
-# More new links than this at once is a site that was rebuilt, not news.
-MOST_NEW = 50
+# When more links than this are new, and they are most of the site's, it has been rebuilt.
+MANY = 50
 
 
 def mark(item: Item) -> str:
@@ -16,9 +16,9 @@ def mark(item: Item) -> str:
 def news(source: Source, items: list[Item], seen: set[str], *, learning: bool) -> list[Item]:
     """While Radar learns what a site already has, only a link with a recent date of its own is news."""
     if source.pk is None:  # A preview.
-        return items[:MOST_NEW]
+        return items[:MANY]
     fresh = [item for item in items if mark(item) not in seen]
-    if learning or len(fresh) > MOST_NEW:
+    if learning or len(fresh) > max(MANY, len(items) / 2):
         oldest = paging.oldest_wanted()
-        return [item for item in fresh if item.published and item.published > oldest][:MOST_NEW]
+        return [item for item in fresh if item.published and item.published > oldest][:MANY]
     return fresh

@@ -18,7 +18,7 @@ HEADINGS = "h1, h2, h3, h4, h5, h6"
 FURNITURE = "nav, [role=navigation], [role=contentinfo], :is(header, footer, aside):not(:is(article, main, li, a) *)"
 LISTING = re.compile(r"/(tags?|categor(y|ies)|authors?|page|share|intent)/|[?&](page|paged|tag)=")
 CARD_DEPTH = 4
-CARD_PARTS = 12
+CARD_PARTS = 80
 
 
 def check_selector(selector: str) -> None:
@@ -34,7 +34,7 @@ def _card(anchor: LexborNode) -> LexborNode:
     for _ in range(CARD_DEPTH):
         parent = card.parent
         # Counting stops early, or a list of n links would be searched n times.
-        if parent is None or parent.tag == "body" or any(n >= CARD_PARTS for n, _ in enumerate(parent.iter())):
+        if parent is None or parent.tag == "body" or any(n >= CARD_PARTS for n, _ in enumerate(parent.traverse())):
             break
         others = {a.attributes["href"] or "" for a in parent.css("a[href]")} - {href}
         if len(parent.css(HEADINGS)) > 1 or any(not LISTING.search(other) for other in others):

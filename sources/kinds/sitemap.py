@@ -80,7 +80,7 @@ def read(source: Source, reply: Reply) -> Page:
     """The cursor holds the links `seen`, and for an index: its `queue`, the sitemap it is `reading`, when each was
     `asked` for, the `lastmod` at which each was `done`, and those still `unlearned` since the first poll."""
     root, first = _root(reply.body), source.cursor.get("selector") != source.selector
-    blank = {"seen": "", "queue": [], "reading": None, "asked": {}, "done": {}, "unlearned": []}
+    blank: dict[str, Any] = {"seen": "", "queue": [], "reading": None, "asked": {}, "done": {}, "unlearned": []}
     cursor: dict[str, Any] = {**(blank if first else source.cursor), "selector": source.selector}
     reading, stamp = cursor["reading"] or ("", "")
     learning, entries = first or reading in cursor["unlearned"], _entries(root, reply.url)

@@ -12,7 +12,7 @@ from sources.discovery import discover
 from sources.drafts import draft
 from sources.kinds import KINDS
 from sources.models import Candidate, Source
-from tests.factories import atom
+from tests.atom import atom
 from tests.kinds.samples import HTML, blog, rss, sitemap, titles
 
 CHANNEL = "UC" + "a" * 22
@@ -46,6 +46,7 @@ ADDRESSES = {
     "https://www.reddit.com/r/Tools/top/.rss?t=day": ("reddit", "r/tools/top?t=day"),
     "https://kiln.example/sitemap_index.xml": ("sitemap", "https://kiln.example/sitemap_index.xml"),
     "https://twitter.com/Ada": ("bridge", "/twitter/user/ada"),
+    "https://knitter.example/rss": ("feed", "https://knitter.example/rss"),
     "imap:News/Tools": ("imap", "News/Tools"),
 }
 
@@ -101,7 +102,7 @@ def test_a_feed_is_named_by_its_title_and_adding_it_twice_keeps_one(site, db):
     [
         ('<link rel="alternate" type="application/rss+xml" href="/comments/feed"><link rel=alternate '
          'type="Application/Atom+XML" href="../syndicate">', "/syndicate"),
-        ('<link rel="alternate" type="application/rss+xml" href="/gone"></head><a href="/news.rss">RSS</a>', "/news.rss"),
+        ('<link rel="alternate" type="application/rss+xml" href="/gone"><a href="/news.rss">RSS</a>', "/news.rss"),
         ("", "/blog/index.xml"),
         ("", "/feed"),
     ],
@@ -139,8 +140,8 @@ def test_a_page_drawn_by_script_falls_back_to_the_sitemap_that_robots_txt_names(
 @pytest.mark.parametrize(
     ("body", "status", "words"),
     [
-        ("<html>Hello</html>", 200, "found no feed"),
-        (bytes(range(256)), 200, "found no feed"),
+        ("<html>Hello</html>", 200, "No feed, sitemap"),
+        (bytes(range(256)), 200, "No feed, sitemap"),
         ("", 404, "Nothing is at this address"),
         (rss(*[{"title": "x"}] * 5001), 200, "limit is 5,000"),
     ],

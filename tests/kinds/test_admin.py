@@ -12,7 +12,8 @@ from sources.admin import candidates
 from sources.models import Candidate, Sighting, Source
 from sources.store import add_item
 from sources.values import Item
-from tests.factories import atom, make_candidate, make_source, make_story
+from tests.atom import atom
+from tests.factories import make_candidate, make_source, make_story
 from tests.kinds.samples import HTML, blog, rss
 
 SOURCES, CANDIDATES = "/admin/sources/source/", "/admin/sources/candidate/"

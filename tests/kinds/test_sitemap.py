@@ -27,6 +27,13 @@ def test_a_fresh_lastmod_is_not_news_and_a_new_address_is(site, poll, source):
     assert (new.url, new.title, new.state) == (NEW, "Kiln 2 is out", "new")
 
 
+def test_a_busy_day_on_a_large_site_is_not_taken_for_a_rebuild(site, poll, source):
+    site.serve("/sitemap.xml", sitemap(*(f"{OLD}-{n}" for n in range(100))))
+    poll(source)
+    site.serve("/sitemap.xml", sitemap(*(f"{OLD}-{n}" for n in range(160))))
+    assert len(poll(source)) == 60
+
+
 def test_a_path_narrows_it(site, poll, source):
     Source.objects.update(selector="/news/")
     poll(source)
@@ -35,7 +42,8 @@ def test_a_path_narrows_it(site, poll, source):
 
 
 def test_a_news_sitemap_gives_its_own_titles_and_dates(site, poll, source):
-    news = f'<n:news xmlns:n="n"><n:title>Kiln: v2</n:title><n:publication_date>{ago(days=1)}</n:publication_date></n:news>'
+    date = f"<n:publication_date>{ago(days=1)}</n:publication_date>"
+    news = f'<n:news xmlns:n="n"><n:title>Kiln: v2</n:title>{date}</n:news>'
     site.serve("/sitemap.xml", f"<urlset><url><loc>{NEW}</loc>{news}</url></urlset>")
     assert titles(poll(source)) == ["Kiln: v2"]
 

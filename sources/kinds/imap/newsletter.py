@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from email.message import EmailMessage
 from html import escape
+from itertools import islice
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -20,7 +21,8 @@ BLOCKS = {"blockquote", "body", "center", "div", "h1", "h2", "h3", "h4", "h5", "
 # Said anywhere in a paragraph, these make all of its links suspect.
 FOOTER = re.compile(
     r"un-?subscri|opt[ -]?out|no longer (want|wish)|(stop|rather not|n.t (want|wish) to) (receiv|get|hear)"
-    r"|(receiv\w+|got|sent) th(is|ese) (e-?mail|message|newsletter)|th(is|ese) (e-?mail|message) was sent"
+    r"|(receive|received|receiving|got|sent) th(is|ese) (e-?mail|message|newsletter)"
+    r"|th(is|ese) (e-?mail|message) was sent"
     r"|(these|our|fewer|future) e-?mails|(e-?mail|your|subscription) (preferences|settings|subscription)"
     r"|(remove|take) (me|yourself)|(leave|off|from) (this|the|our) (mailing )?list"
     r"|abmeld|abbestell|austragen|désabonn|désinscri|de baja|cancelar (la |a )?(suscrip|inscri|assinatura)|descadastr"
@@ -150,7 +152,7 @@ def _links(paragraphs: list[Paragraph]) -> list[Link]:
     for paragraph, following in zip(paragraphs, [*paragraphs[1:], Paragraph(True)], strict=False):
         # A row of links is a menu.
         is_prose = len(paragraph.text) > 2 * sum(len(piece) for pieces in paragraph.labels.values() for piece in pieces)
-        for url, pieces in paragraph.labels.items():
+        for url, pieces in islice(paragraph.labels.items(), MOST_LINKS):
             label = _public("".join(pieces))
             if HOUSEKEEPING.search(label) or not url.startswith(("https://", "http://")):
                 continue
