@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# For targets that load the settings, which would otherwise set up your real home.
+SCRATCH_HOME := $(CURDIR)/.venv/home
 
 .PHONY: setup run demo test lint format pin
 
@@ -11,6 +13,7 @@ setup: .venv/.installed
 	$(BIN)/pip install --quiet --disable-pip-version-check --constraint requirements.txt uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --requirements requirements.txt --editable .
 	$(BIN)/python -m compileall -q radar_site sources sandbox stories digests
+	-RADAR_HOME=$(SCRATCH_HOME) $(BIN)/python manage.py shell -v 0 -c 'from stories.triage import embedding; embedding.prepare()'
 	touch $@
 
 run: setup
@@ -22,8 +25,7 @@ demo: setup
 test: setup
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4
 
-# These load the settings, so they get a home of their own.
-lint: export RADAR_HOME = $(CURDIR)/.venv/lint-home
+lint: export RADAR_HOME = $(SCRATCH_HOME)
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .

@@ -53,10 +53,14 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def percentile_95(times: list[float]) -> float:
+    return statistics.quantiles(times, n=20, method="inclusive")[-1]
+
+
 def p95_ms(action: Callable[[], object], repeats: int = 40) -> float:
     """After one call to warm the caches."""
     action()
-    return statistics.quantiles([seconds(action) for _ in range(repeats)], n=20, method="inclusive")[-1] * 1000
+    return percentile_95([seconds(action) for _ in range(repeats)]) * 1000
 
 
 def report(name: str, value: float, unit: str, *, at_most: float | None = None, at_least: float | None = None) -> None:
@@ -66,4 +70,5 @@ def report(name: str, value: float, unit: str, *, at_most: float | None = None, 
         target = f"target {at_most:g} or less{'' if value <= at_most else ': MISSED'}"
     elif at_least is not None:
         target = f"target {at_least:g} or more{'' if value >= at_least else ': MISSED'}"
-    print(f"{name:<58}{value:>10.{3 if abs(value) < 10 else 1}f} {unit:<6} {target}".rstrip(), flush=True)
+    decimals = 0 if isinstance(value, int) else 3 if abs(value) < 10 else 1
+    print(f"{name:<58}{value:>10.{decimals}f} {unit:<6} {target}".rstrip(), flush=True)
