@@ -61,9 +61,11 @@ def whole_list(mailbox):
             with suppress(psutil.NoSuchProcess):
                 peaks[half] = max(peaks[half], *(member.memory_info().rss for member in family(process)))
             time.sleep(0.25)
+        cpu = sum(sum(member.cpu_times()[:2]) for member in family(process))
     report(
         f"Mail to {SUBSCRIBERS:,} subscribers, workers' start included", time.perf_counter() - start, "s", at_most=120
     )
+    report("  the workers' CPU time", cpu, "s")
     report("  received", len(mailbox.received), "", at_least=SUBSCRIBERS)
     report("  largest worker, first half", peaks[0] / 1e6, "MB")
     report("  largest worker, second half", peaks[1] / 1e6, "MB", at_most=round(peaks[0] / 1e6 * 1.1))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from django.contrib import admin, messages
-from django.db.models import Count, QuerySet
+from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.template.response import TemplateResponse
 
@@ -30,6 +30,9 @@ def _for_each(request: HttpRequest, rows: Iterable[T], operation: Callable[[T], 
 
 class Record(admin.ModelAdmin):
     """Rows that Radar makes and keeps."""
+
+    list_per_page = 25
+    show_full_result_count = False
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return [field.name for field in self.opts.fields if field.editable and field.name not in (self.exclude or ())]
@@ -60,21 +63,28 @@ class EntryInline(admin.TabularInline):
 class DigestAdmin(Record):
     list_display = ["__str__", "status", "date", "headline", "stories", "mail_status"]
     list_filter = ["status", "mail_status"]
-    search_fields = ["headline", "slug", "entries__title"]
+    search_fields = ["headline", "slug"]
     date_hierarchy = "date"
     exclude = ["id", "opening_stories"]
     inlines = [EntryInline]
     actions = ["publish", "send_test", "withdraw", "pause_mail", "resume_mail"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Digest]:
-        return Digest.objects.annotate(entry_count=Count("entries", distinct=True)).order_by("-id")
+        counts = Entry.objects.filter(digest=OuterRef("pk")).order_by().values("digest").annotate(count=Count("pk"))
+        return Digest.objects.defer("brief").annotate(entry_count=Subquery(counts.values("count")))
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
+        found, _ = super().get_search_results(request, queryset, search_term)
+        if search_term:
+            found |= queryset.filter(pk__in=Entry.objects.search(search_term).values("digest"))
+        return found, False
 
     def view_on_site(self, digest: Digest) -> str:
         return digest.get_absolute_url()
 
     @admin.display(ordering="entry_count")
     def stories(self, digest: Any) -> int:
-        return int(digest.entry_count)
+        return int(digest.entry_count or 0)
 
     @admin.action(description="Preview and publish the draft", permissions=["change"])
     def publish(self, request: HttpRequest, digests: QuerySet[Digest]) -> HttpResponse | None:
@@ -151,7 +161,6 @@ class DeliveryAdmin(Record):
     list_filter = ["status"]
     list_select_related = ["subscriber", "digest"]
     search_fields = ["subscriber__email", "=digest__slug"]
-    show_full_result_count = False
 
 
 @admin.register(Dispatch)

@@ -56,8 +56,9 @@ def _approved() -> list[Story]:
 def refresh(draft: Digest) -> list[Entry]:
     """Give each approved story an entry with its present text, and drop the others. Returns those not removed."""
     lock(draft)
-    stored = {entry.story_id: entry for entry in draft.entries.all()}
-    fresh = entries.of(_approved())
+    rows = list(draft.entries.all())
+    stored = {entry.story_id: entry for entry in rows}
+    fresh = entries.of(_approved(), Preferences.load().zone)
     for entry in fresh:
         entry.digest = draft
         if old := stored.get(entry.story_id):
@@ -70,7 +71,8 @@ def refresh(draft: Digest) -> list[Entry]:
     entries.fill_top(kept)
 
     fields = (*FOLLOWING, "pinned")
-    draft.entries.exclude(pk__in=[entry.pk for entry in fresh if entry.pk]).delete()
+    if len(still := [entry.pk for entry in fresh if entry.pk]) < len(rows):
+        draft.entries.exclude(pk__in=still).delete()
     for position, entry in enumerate(fresh):
         entry.position = position
         old = stored.get(entry.story_id)

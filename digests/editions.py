@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import date
 from urllib.parse import urlsplit
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import Truncator
@@ -101,17 +102,23 @@ def public(digest: Digest) -> Edition:
 
 def _waiting(rubric: Rubric, preferences: Preferences) -> list[Story]:
     """The draft's stories, best first."""
-    stories = entries.loaded_stories().filter(adopted_at=None)
     # Someone who approves and never publishes would otherwise wake up to the same stories for ever.
-    lately = timezone.now() - 2 * preferences.period_length
-    approved = stories.filter(status=Story.Status.APPROVED)
-    current = (stories.undecided().awake() | approved.filter(created_at__gte=lately)).ranked()
-    news = current.filter(breaking=False)
-    alerts = (current | approved).filter(breaking=True).ranked()
-    mentions = news.filter(is_pick=False)[: rubric.mentions_per_digest]
-    chosen = [*alerts[:MOST_ALERTS], *news.filter(is_pick=True)[:MOST_PICKS], *mentions]
-    overlooked = news.filter(is_pick=True, freshness__lt=1).exclude(pk__in=[story.pk for story in chosen])
-    return [*chosen, *ageing.fading(overlooked.reverse()[:MOST_FADING])]
+    lately = Q(created_at__gte=timezone.now() - 2 * preferences.period_length)
+    approved = Story.objects.filter(lately | Q(breaking=True), status=Story.Status.APPROVED)
+    current = (Story.objects.undecided().awake() | approved).filter(adopted_at=None).ranked()
+    alerts, picks, mentions, overlooked = [], [], [], []
+    for pk, breaking, is_pick, freshness in current.values_list("pk", "breaking", "is_pick", "freshness"):
+        if breaking:
+            alerts.append(pk)
+        elif not is_pick:
+            mentions.append(pk)
+        elif len(picks) < MOST_PICKS:
+            picks.append(pk)
+        elif freshness < 1:
+            overlooked.append(pk)
+    chosen, last = alerts[:MOST_ALERTS] + picks + mentions[: rubric.mentions_per_digest], overlooked[-MOST_FADING:]
+    stories = entries.loaded_stories().in_bulk(chosen + last)
+    return [stories[pk] for pk in chosen if pk in stories] + ageing.fading(stories[pk] for pk in last if pk in stories)
 
 
 def _standing(story: Story, rubric: Rubric, preferences: Preferences, fading: bool) -> Iterable[str]:
@@ -131,7 +138,7 @@ def _standing(story: Story, rubric: Rubric, preferences: Preferences, fading: bo
 def _editors_draft(digest: Digest) -> Edition:
     rubric, preferences = Rubric.load(), Preferences.load()
     stories = _waiting(rubric, preferences)
-    fading, made = set(ageing.fading(stories)), entries.of(stories)
+    fading, made = set(ageing.fading(stories)), entries.of(stories, preferences.zone)
     entries.fill_top([entry for entry in made if not entry.private_section and entry.story not in fading])
     placed = []
     for story, entry in zip(stories, made, strict=True):

@@ -6,11 +6,11 @@ duplicates a tool, decides only `private_section`.
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from zoneinfo import ZoneInfo
 
 from digests import credits, evidence
 from digests.evidence import Evidence
 from digests.models import Entry, Section
-from radar_site.core.models import Preferences
 from radar_site.core.text import one_line, printable
 from sources.models import Candidate
 from stories.models import Story
@@ -61,9 +61,9 @@ def _stack_note(story: Story) -> str:
     return one_line(note)
 
 
-def of(stories: Sequence[Story]) -> list[Entry]:
+def of(stories: Sequence[Story], zone: ZoneInfo) -> list[Entry]:
     """Unsaved entries in the same order, none of them in the top section yet."""
-    zone, cited = Preferences.load().zone, events.citations(stories)
+    cited = events.citations(stories)
     made = []
     for story in stories:
         shown = evidence.of(story, zone)
