@@ -27,7 +27,7 @@ def addresses() -> Iterator[tuple[str, str]]:
     from tests.console import world
 
     yield from world.pages().items()
-    story = Story.objects.queue()[200]
+    story = Story.objects.queue().last()
     yield "a story", f"/console/?story={story.pk}"
     yield "its editor", f"/console/?story={story.pk}&edit=1"
     yield "approved mentions", "/console/?view=approved&only=mentions"
@@ -51,11 +51,12 @@ def addresses() -> Iterator[tuple[str, str]]:
 
 
 def decision_times(client, action: str) -> dict[str, list[float]]:
-    """Each decision is undone again. The page that follows either is the queue, measured above."""
+    """Each decision is undone again. Either time includes drawing the queue that it leads to."""
     from stories.models import Decision, Story
 
     def post(url: str, **data: object) -> None:
-        assert client.post(url, data).status_code == 302, f"{url} was refused"
+        page = client.post(url, data, follow=True)
+        assert b"toast success" in page.content, f"{url} was refused"
 
     times = {action: [], f"undo {action}": []}
     for story in Story.objects.queue()[:DECISIONS]:
@@ -67,7 +68,6 @@ def decision_times(client, action: str) -> dict[str, list[float]]:
         times[action].append(seconds(partial(post, url, **data)))
         undo = partial(post, "/console/undo/", decision=Decision.objects.latest("id").pk)
         times[f"undo {action}"].append(seconds(undo))
-        client.cookies.pop("messages")
     return times
 
 

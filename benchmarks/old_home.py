@@ -14,12 +14,12 @@ from sandbox.models import SandboxRun
 from sources.models import Candidate, Sighting, Source
 from stories.models import Assessment, Decision, Gap, Story, Tool
 
-CANDIDATES, STORIES, DAYS = 200_000, 20_000, 730
-WAITING, APPROVED = 500, 15
-SOURCES, TOOLS, SUBSCRIBERS = 300, 200, 10_000
+DAYS, SOURCES, TOOLS, APPROVED = 730, 300, 200, 15
+# One candidate in this many.
+PER_STORY, PER_SUBSCRIBER, PER_TRIAL, PER_WAITING = 10, 20, 100, 400
 BATCH = 5_000
 
-chance = random.Random(1)
+chance = random.Random()
 # As in real text, a few words are everywhere and most are rare.
 WORDS = ["model", "agent", "server", *("".join(chance.choices("aeioubdgklmnprstv", k=7)) for _ in range(20_000))]
 WEIGHTS = list(accumulate(1 / (rank + 10) for rank in range(len(WORDS))))
@@ -31,7 +31,7 @@ def words(count: int) -> str:
     return " ".join(chance.choices(WORDS, cum_weights=WEIGHTS, k=count))
 
 
-def _candidates(ids: range) -> None:
+def _candidates(ids: range, size: int) -> None:
     texts = [words(40) for _ in range(500)]
     rows = [
         Candidate(
@@ -40,9 +40,9 @@ def _candidates(ids: range) -> None:
             url=f"https://news{pk % SOURCES}.example/{pk}",
             title=words(9),
             summary=chance.choice(texts),
-            published_at=(seen := NOW - timedelta(days=DAYS * (1 - pk / CANDIDATES))),
+            published_at=(seen := NOW - timedelta(days=DAYS * (1 - pk / size))),
             first_seen_at=seen,
-            state="dropped" if pk % (CANDIDATES // STORIES) else "kept",
+            state="dropped" if pk % PER_STORY else "kept",
             score=chance.random(),
             event=pk,
             reason="Scored low on both stack fit and integration value.",
@@ -59,16 +59,17 @@ def _candidates(ids: range) -> None:
         for c in rows
         if c.first_seen_at > NOW - timedelta(days=14)
     )
-    Story.objects.bulk_create(_story(candidate) for candidate in rows if candidate.state == "kept")
+    Story.objects.bulk_create(_story(candidate, size) for candidate in rows if candidate.state == "kept")
 
 
-def _story(candidate: Candidate) -> Story:
-    pk, score = candidate.pk // (CANDIDATES // STORIES), chance.randint(20, 55)
-    recent = "approved" if pk > STORIES - APPROVED else "in_review"
+def _story(candidate: Candidate, size: int) -> Story:
+    pk, score = candidate.pk // PER_STORY, chance.randint(20, 55)
+    newer = size // PER_STORY - pk
+    recent = "approved" if newer < APPROVED else "in_review"
     return Story(
         pk=pk,
         candidate=candidate,
-        status=recent if pk > STORIES - APPROVED - WAITING else chance.choice(["published", "killed", "stale"]),
+        status=recent if newer < APPROVED + size // PER_WAITING else chance.choice(["published", "killed", "stale"]),
         created_at=candidate.first_seen_at,
         url=candidate.url,
         title=candidate.title,
@@ -78,7 +79,7 @@ def _story(candidate: Candidate) -> Story:
         criteria=MARKS,
         is_pick=score > 35,
         matched_tool_id=pk % TOOLS + 1,
-        trial_id=pk // 10 if pk % 10 == 0 else None,
+        trial_id=None if candidate.pk % PER_TRIAL else candidate.pk // PER_TRIAL,
     )
 
 
@@ -105,13 +106,20 @@ def _runs() -> None:
     )
 
 
-def _digests() -> None:
+def _digests(size: int) -> None:
     days = [NOW - timedelta(days=n) for n in range(DAYS, 0, -1)]
     digests = Digest.objects.bulk_create(
         Digest(status="published", date=at.date(), slug=str(at.date()), published_at=at) for at in days
     )
     Entry.objects.bulk_create(
-        Entry(digest=digests[s.pk * DAYS // STORIES], story=s, section="launches", slug=s.pk, title=s.title, url=s.url)
+        Entry(
+            digest=digests[s.candidate_id * DAYS // size],
+            story=s,
+            section="launches",
+            slug=s.pk,
+            title=s.title,
+            url=s.url,
+        )
         for s in Story.objects.filter(status="published")
     )
     Dispatch.objects.bulk_create(
@@ -120,14 +128,14 @@ def _digests() -> None:
         for output in ("slack", "folder")
     )
     readers = Subscriber.objects.bulk_create(
-        Subscriber(key=str(n), email=f"reader{n}@example.org") for n in range(SUBSCRIBERS)
+        Subscriber(key=str(n), email=f"reader{n}@example.org") for n in range(size // PER_SUBSCRIBER)
     )
     for digest in digests[-3:]:
         Delivery.objects.bulk_create(Delivery(digest=digest, subscriber=reader, status="sent") for reader in readers)
 
 
 @transaction.atomic
-def fill() -> None:
+def fill(candidates: int = 200_000) -> None:
     Preferences.objects.update(onboarded_at=NOW)
     Source.objects.bulk_create(
         Source(pk=n + 1, name=words(2), target=f"https://news{n}.example/feed", failures=not n % 50)
@@ -137,14 +145,14 @@ def fill() -> None:
     Gap.objects.bulk_create(Gap(name=f"gap {n}") for n in range(10))
     SandboxRun.objects.bulk_create(
         SandboxRun(pk=n + 1, ecosystem="pypi", name=f"p{n}", verdict="worked", install_cmd="uvx p", output=words(300))
-        for n in range(STORIES // 10)
+        for n in range(candidates // PER_TRIAL)
     )
-    for start in range(1, CANDIDATES + 1, BATCH):
-        _candidates(range(start, start + BATCH))
+    for start in range(1, candidates + 1, BATCH):
+        _candidates(range(start, min(start + BATCH, candidates + 1)), candidates)
     Decision.objects.bulk_create(
         Decision(story_id=pk, action="kill" if status == "killed" else "approve", actor="a", revision=2, created_at=at)
         for pk, status, at in Story.objects.values_list("pk", "status", "created_at")
         if status in ("killed", "published")
     )
     _runs()
-    _digests()
+    _digests(candidates)

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.factories import atom
+from tests.atom import atom
 
 NEWS = [
     (

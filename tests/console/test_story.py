@@ -20,6 +20,12 @@ def test_the_pane_shows_the_evidence_for_a_story(editor):
     assert "Kiln, as told elsewhere" in editor.text("#pane")
 
 
+def test_a_sentence_copied_from_the_source_is_shown_once(editor):
+    story = make_story()
+    story.claims.create(text="Builds take 2 s.", quote="Builds take 2 s.", url=story.url, supported=True)
+    assert editor.open("/console/").text("#pane").count("Builds take 2 s.") == 1
+
+
 def test_malware_gets_no_install_command(editor):
     make_story(trial=make_trial(verdict="blocked"))
     assert not editor.open("/console/").page.css(".command")

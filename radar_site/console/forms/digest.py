@@ -4,7 +4,9 @@ from radar_site.console.forms.widgets import lines
 
 
 class OpeningForm(forms.Form):
-    headline = forms.CharField(max_length=200, required=False, help_text="Leave it empty to use the top titles.")
+    headline = forms.CharField(
+        max_length=200, required=False, help_text="Also the mail’s subject. Leave it empty, and Radar makes one."
+    )
     opening = forms.CharField(required=False, widget=lines(3))
     share_stack_notes = forms.BooleanField(
         label="Share my stack notes",

@@ -17,6 +17,10 @@ LONGEST_NAME = 300
 
 
 class ToolForm(forms.ModelForm):
+    ecosystem = Tool._meta.get_field("ecosystem").formfield(
+        choices=[("", "None, or not sure"), *Tool.Ecosystem.choices]
+    )
+
     class Meta:
         model = Tool
         fields = ["name", "category", "version", "repo", "ecosystem", "package", "description"]

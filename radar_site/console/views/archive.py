@@ -16,11 +16,11 @@ from stories.models import Story
 
 EVERYTHING = "seen"
 SHELVES = {
-    "": "All stories",
+    "": "Stories",
     Story.Status.PUBLISHED.value: "Published",
     Story.Status.KILLED.value: "Killed",
-    Story.Status.STALE.value: "Gone stale",
-    EVERYTHING: "Everything scanned",
+    Story.Status.STALE.value: "Stale",
+    EVERYTHING: "All scanned",
 }
 
 

@@ -50,7 +50,7 @@ def _following(ranking: list[int], current: int | None, gone: set[int]) -> int |
 
 def confirm(request: HttpRequest, made: list[Decision]) -> None:
     """Say what was decided, and offer to undo it."""
-    what = f"“{Truncator(made[0].story.title).chars(60)}”" if len(made) == 1 else f"{len(made)} stories"
+    what = f"“{Truncator(made[0].story.title).chars(50)}”" if len(made) == 1 else f"{len(made)} stories"
     label = f"{made[0].get_action_display()} {what}"
     undoing.remember(request, label, made)
     filed = f" {made[0].reason}" if made[0].action in (Decision.Action.ADOPT, Decision.Action.UPGRADE) else ""

@@ -22,6 +22,7 @@ from sources.models import Source
 
 MOST_LISTED, MOST_FAULTS = 6, 3
 RECENTLY = timedelta(days=3)
+KINDS = dict(Run.Kind.choices) | {Run.Kind.CYCLE: "Full runs", Run.Kind.SCAN: "Scans in between"}
 
 
 def _totals() -> dict[str, Any]:
@@ -75,7 +76,7 @@ def totals(request: HttpRequest) -> HttpResponse:
 def runs(request: HttpRequest) -> HttpResponse:
     kind, rows = request.GET.get("kind", ""), Run.objects.prefetch_related("steps")
     page = page_of(rows.filter(kind=kind) if kind in Run.Kind.values else rows, request)
-    return render(request, "console/overview/runs.html", {"page": page, "kind": kind, "kinds": Run.Kind.choices})
+    return render(request, "console/overview/runs.html", {"page": page, "kind": kind, "kinds": KINDS.items()})
 
 
 def run(request: HttpRequest, pk: int) -> HttpResponse:

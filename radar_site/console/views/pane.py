@@ -54,6 +54,9 @@ def context(request: HttpRequest, story: Story) -> dict[str, Any]:
         key=lambda sighting: (sighting.candidate_id != story.candidate_id, sighting.candidate_id),
     )
     allowed, checks = _allowed(story, asleep), list(story.checks.all())
+    claims = list(story.claims.all())
+    # Beside itself, a sentence that is the source's own would only be read twice.
+    copied = [claim for claim in claims if claim.supported and claim.text == claim.quote]
     others = Story.objects.queue().filter(breaking=False).exclude(pk=story.pk).values_list("pk", "title")
     return {
         "story": story,
@@ -69,7 +72,8 @@ def context(request: HttpRequest, story: Story) -> dict[str, Any]:
         "marks": rubric.breakdown(story, weights),
         "best_total": weights.best_total,
         "minutes": trials.minutes_to_adopt(story),
-        "claims": list(story.claims.all()),
+        "claims": [claim for claim in claims if claim not in copied],
+        "copied": copied,
         "checks": checks,
         "passed": list(dict.fromkeys(check.name for check in checks if check.outcome == Check.Outcome.PASSED)),
         "reports": [(report, list(seen)) for report, seen in groupby(citations, lambda each: each.candidate)],
