@@ -284,7 +284,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("trial_note", models.TextField(blank=True, help_text="Why the trial failed, in a sentence.")),
-                ("score", models.PositiveSmallIntegerField(default=0, help_text="The rubric's weighted total.")),
+                (
+                    "score",
+                    models.PositiveSmallIntegerField(
+                        db_index=True, default=0, help_text="The rubric's weighted total."
+                    ),
+                ),
                 ("criteria", models.JSONField(blank=True, default=dict, help_text="Each criterion's mark, 0 to 5.")),
                 ("criteria_notes", models.JSONField(blank=True, default=dict, help_text="The reason for each mark.")),
                 ("relevance", models.FloatField(default=0, help_text="The local score, which breaks ties.")),
