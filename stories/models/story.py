@@ -88,7 +88,7 @@ class Story(models.Model):
     trial_note = models.TextField(blank=True, help_text="Why the trial failed, in a sentence.")
 
     # Private: these tell of the user's stack.
-    score = models.PositiveSmallIntegerField(default=0, help_text="The rubric's weighted total.")
+    score = models.PositiveSmallIntegerField(default=0, db_index=True, help_text="The rubric's weighted total.")
     criteria = models.JSONField(default=dict, blank=True, help_text="Each criterion's mark, 0 to 5.")
     criteria_notes = models.JSONField(default=dict, blank=True, help_text="The reason for each mark.")
     relevance = models.FloatField(default=0, help_text="The local score, which breaks ties.")

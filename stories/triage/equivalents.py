@@ -19,7 +19,7 @@ SERVES = re.compile(r"(?i)\s(?:for|with|in|on|to|from|using|that|which|via|into)
 def _is_comparable(interest: Interest) -> bool:
     """A new model is news even to someone who has one, and a protocol has no rivals among its own servers."""
     tool = interest.tool
-    if tool is None or tool.category not in (Tool.Category.TOOLS, Tool.Category.MCP_SERVERS):
+    if tool is None or interest.is_stand_in or tool.category not in (Tool.Category.TOOLS, Tool.Category.MCP_SERVERS):
         return False
     return "model" not in interest.role.lower()
 
@@ -41,7 +41,7 @@ def find(gist: Gist, match: Match) -> Interest | None:
     candidate = gist.candidate
     if candidate.kind in (Candidate.Kind.RELEASE, Candidate.Kind.PAPER, Candidate.Kind.MODEL):
         return None
-    if not (signs.is_usable(candidate) or signs.introduces_product(candidate)):
+    if not (signs.is_usable(candidate) or signs.is_launch(candidate)):
         return None
     for tool in filter(_is_comparable, match.named):
         if _rivals(tool, gist) and not naming.is_from_maker(tool, candidate):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-REPEAT_DISCOUNT = 0.9
+REPEAT_DISCOUNT = 0.85
 
 
 class Contender(NamedTuple):

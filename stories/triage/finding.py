@@ -5,7 +5,8 @@ import re
 from django.db.models import Q
 
 from sources.models import Candidate
-from stories.triage import embedding, gists, marking, relevance, signs, words
+from stories.triage import embedding, gists, relevance, signs, words
+from stories.triage.case import NEAR
 from stories.triage.profile import Interest
 
 ASKING = re.compile(r"(?i)\b(?:tools?|apps?|library|something|anything|need|want|looking|find|way|good|best)\b")
@@ -29,11 +30,10 @@ def find_tools(question: str, limit: int = 10) -> list[Candidate]:
     if not found:
         return []
     strengths = [match.signals["need"] for match in relevance.match(found, [Interest(" ".join(wanted))])]
-    least = marking.NEAR if by_meaning else marking.NEAR / 4
+    least = NEAR if by_meaning else NEAR / 4
     best: dict[object, Candidate] = {}
     for strength, gist in sorted(zip(strengths, found, strict=True), key=lambda pair: -pair[0]):
         if strength >= least:
-            best.setdefault(
-                gist.candidate.facts.get("repo") or gist.candidate.event or gist.candidate.pk, gist.candidate
-            )
+            tool = gist.candidate
+            best.setdefault(tool.facts.get("repo") or tool.event or tool.pk, tool)
     return list(best.values())[:limit]

@@ -1,6 +1,7 @@
 """The free gate: what no score can make worth the editor's time."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.conf import settings
@@ -9,7 +10,10 @@ from django.utils import timezone
 from sources.models import Candidate
 from stories.stack import versions
 from stories.triage import naming
-from stories.triage.relevance import Match
+from stories.triage.case import Case
+
+OVERTAKEN = timedelta(days=14)
+ADVERT = re.compile(r"(?i)[\[(](?:sponsor(?:ed)?|ad|advertisement)[\])]|sponsored(?: post)?:")
 
 
 def _line(candidate: Candidate) -> tuple[str, str] | None:
@@ -30,25 +34,37 @@ def _order(release: Candidate) -> tuple[object, ...]:
     return version.numbers if version else (), release.published_at, release.pk
 
 
-def superseded(candidates: Iterable[Candidate]) -> dict[int, Candidate]:
-    """For each release that has a later one among these, the latest."""
-    releases = [(line, each) for each in candidates if (line := _line(each)) and not _is_prerelease(each)]
+def superseded(cases: Sequence[Case]) -> dict[int, Candidate]:
+    """For each release or launch of a version that a later one among these has overtaken, the latest."""
+    releases = [(line, case.candidate) for case in cases if (line := _line(case.candidate))]
+    releases = [(line, release) for line, release in releases if not _is_prerelease(release)]
     latest = dict(sorted(releases, key=lambda release: _order(release[1])))
-    return {release.pk: latest[line] for line, release in releases if latest[line] != release}
+    found = {release.pk: latest[line] for line, release in releases if latest[line] != release}
+    launches = [(case.upgraded.name, case.candidate) for case in cases if case.upgraded and not _line(case.candidate)]
+    newest = dict(sorted(launches, key=lambda launch: launch[1].published_at))
+    return found | {
+        launch.pk: newest[name]
+        for name, launch in launches
+        if newest[name].published_at - launch.published_at > OVERTAKEN
+    }
 
 
-def objection(candidate: Candidate, match: Match, successor: Candidate | None) -> str:
+def objection(case: Case, successor: Candidate | None) -> str:
     """Why the item stops here, or nothing if it may pass."""
+    candidate, match = case.candidate, case.match
     if candidate.facts.get("archived"):
         return "Its repository is archived."
-    if own := next((tool for tool in match.named if naming.is_itself(tool, candidate)), None):
-        return f"This is {own.name}, which is already in your stack."
+    if ADVERT.match(candidate.title):
+        return "It is an advertisement."
+    for tool in match.named:
+        if naming.is_itself(tool, candidate) and not tool.is_stand_in:
+            return f"This is {tool.name}, which is already in your stack."
+    if successor:
+        return f"A later version came with it: {successor.facts.get('version') or successor.title}."
     if candidate.kind != Candidate.Kind.RELEASE:
         return ""
     if _is_prerelease(candidate):
         return "It is a prerelease."
-    if successor:
-        return f"A later release came with it: {successor.facts.get('version') or successor.title}."
     # A watch starts by bringing in past releases. Only a known version shows that the user lacks them.
     is_pinned = any(
         each.tool and each.tool.version and naming.is_from_repository(each, candidate) for each in match.named

@@ -11,8 +11,8 @@ from stories.triage import sameness
 from stories.triage.gists import matrix
 from stories.triage.sameness import Report
 
-SAME = -0.6  # The mean log-odds at which two groups become one.
-DOUBTFUL = -2.0
+SAME = -0.9  # The mean log-odds at which two groups become one.
+DOUBTFUL = -2.2
 NEIGHBOURS = 12
 LEAST_SIMILARITY = 0.3
 COMMON_TERM = 100  # A term in more headlines than this leads nowhere.

@@ -2,77 +2,25 @@
 
 import re
 from bisect import bisect
-from dataclasses import dataclass
-from functools import cached_property
+from datetime import timedelta
 
 from sources.models import Candidate
 from stories.stack import versions
-from stories.triage import equivalents, naming, signs
-from stories.triage.gists import Gist
+from stories.triage import naming, signs
+from stories.triage.case import CLOSE, NEAR, SQUARELY, Case
 from stories.triage.profile import Interest
-from stories.triage.relevance import Match
-from stories.triage.taste import Lean
 
 Kind = Candidate.Kind
 Mark = tuple[int, str]
 
 FIT_STEPS = (-6.0, -4.5, -3.7, -2.7, -1.5)  # The log-odds at which stack fit reaches 1, 2, 3, 4 and 5.
-NEAR, CLOSE, SQUARELY = 0.25, 0.38, 0.5  # Strengths of a match with a gap or a project.
+OLD_NEWS = timedelta(days=365)
 ESTABLISHED_STARS = 1000
 READ_CHARACTERS = 8000
 
-INSTALL_LINE = re.compile(
-    r"(?i)\b(?:pipx? install|uvx |uv (?:tool install|add)|npx |npm (?:i|install) |brew install|cargo install|go install"
-    r"|docker run|ollama (?:run|pull)|mcp add|(?:one|single)[ -](?:command|line install|click install))"
-)
 EXPERIMENTAL = re.compile(r"(?i)\b(?:alpha|experimental|prototype|proof of concept|work in progress|wip)\b")
 PREVIEW = re.compile(r"(?i)\b(?:beta|preview|early access|release candidate)\b")
 STABLE = re.compile(r"(?i)\b(?:generally available|general availability|stable release|production.ready|lts)\b")
-
-
-@dataclass(eq=False)
-class Case:
-    """Everything that is known for and against one item."""
-
-    gist: Gist
-    match: Match
-    lean: Lean
-    standing: float  # What other sources and readers add, in log-odds.
-    body: str = ""
-
-    @property
-    def candidate(self) -> Candidate:
-        return self.gist.candidate
-
-    @property
-    def log_odds(self) -> float:
-        return self.match.log_odds + self.lean.shift + self.standing
-
-    @cached_property
-    def is_news(self) -> bool:
-        """It offers something to use, and doesn't only discuss one."""
-        offered = signs.is_usable(self.candidate) or signs.is_announcement(self.candidate)
-        return offered or signs.introduces_product(self.candidate) or (bool(self.maker) and not self.is_talk)
-
-    @cached_property
-    def is_talk(self) -> bool:
-        return signs.is_talk(self.candidate) and not signs.is_usable(self.candidate)
-
-    @cached_property
-    def maker(self) -> Interest | None:
-        return next((tool for tool in self.match.named if naming.is_from_maker(tool, self.candidate)), None)
-
-    @cached_property
-    def equivalent(self) -> Interest | None:
-        return None if self.need(gap=True, least=SQUARELY) else equivalents.find(self.gist, self.match)
-
-    @property
-    def is_upgrade(self) -> bool:
-        return self.candidate.kind == Kind.RELEASE and self.maker is not None
-
-    def need(self, *, gap: bool, least: float) -> Interest | None:
-        found = (need for need, strength in self.match.needs if bool(need.gap) == gap and strength >= least)
-        return next(found, None)
 
 
 def listed(interests: list[Interest]) -> str:
@@ -87,11 +35,13 @@ def _fit(case: Case) -> Mark:
     least, why = 0, "Nothing ties it closely to your stack."
     if case.equivalent:
         least, why = 4, f"It does the job of {case.equivalent.name}."
-    elif case.maker and case.is_news:
-        least, why = 4 if case.is_upgrade else 3, f"It comes from the makers of {case.maker.name}."
+    elif case.upgraded:
+        least, why = 4, f"It is a new version of {case.upgraded.name}."
+    elif case.maker and not case.is_talk:
+        least, why = min(mark + 2, 3), f"It comes from the makers of {case.maker.name}."
     elif named:
         headlined = any(naming.is_in_headline(tool, case.candidate) for tool in named)
-        least, why = 3 if headlined and case.match.signals["named"] else 0, f"It names {listed(named)}."
+        least, why = min(mark + 2, 3) if headlined and case.match.signals["named"] else 0, f"It names {listed(named)}."
     elif need := case.need(gap=False, least=NEAR) or case.need(gap=True, least=NEAR):
         why = f"It is close to “{need.name}”."
     elif nearest and case.match.nearness >= NEAR:
@@ -110,18 +60,18 @@ def _integration(case: Case, fit: int) -> Mark:
         if case.is_talk or case.candidate.kind == Kind.PAPER:
             return mark - 2, f"It discusses your gap “{gap.name}”."
         return mark, f"It may fill your gap “{gap.name}”."
-    if case.is_upgrade:
+    if case.upgraded:
         return 2, "It improves what you have."
     if case.is_news and signs.connects(case.candidate):
         return min(fit, 4), "It connects to another tool or service."
     if case.is_news and case.candidate.kind != Kind.PAPER:
-        return max(0, min(fit - 1, 3)), "It is something to use, though for no known gap."
+        return max(0, min(fit - 1, 3 if case.is_offer else 2)), "It is something to use, though for no known gap."
     return min(fit // 3, 1), "It offers nothing to connect."
 
 
 def _ease(case: Case) -> Mark:
     candidate = case.candidate
-    if case.is_upgrade:
+    if case.upgraded:
         return 4, "It is an upgrade."
     if candidate.kind == Kind.PAPER:
         return 0, "A paper leaves the building to you."
@@ -130,8 +80,8 @@ def _ease(case: Case) -> Mark:
     if candidate.kind == Kind.PACKAGE:
         return 5, "It is a package."
     if not case.is_news:
-        return 1, "It is something to read."
-    if INSTALL_LINE.search(f"{candidate.summary}\n{case.body[:READ_CHARACTERS]}"):
+        return (3, "It is about what you run.") if case.maker else (1, "It is something to read.")
+    if signs.INSTALL_LINE.search(f"{candidate.summary}\n{case.body[:READ_CHARACTERS]}"):
         return 5, "It gives a one-line install."
     if case.maker or signs.is_mcp_server(candidate):
         return 4, "It plugs into what you run."
@@ -141,7 +91,11 @@ def _ease(case: Case) -> Mark:
 def _novelty(case: Case) -> Mark:
     if case.equivalent:
         return 0, f"You have {case.equivalent.name}."
-    if case.is_upgrade:
+    if case.age > OLD_NEWS:
+        return 0, f"It dates from {case.candidate.published_at:%B %Y}."
+    if case.upgraded and case.candidate.kind != Kind.RELEASE:
+        return 4, "It is a new version."
+    if case.upgraded:
         version = versions.parse(str(case.candidate.facts.get("version", "")))
         steps = {1: (4, "It is a major release."), 2: (2, "It is a minor release.")}
         return steps.get(len(version.numbers) if version else 0, (1, "It is a small release."))

@@ -89,5 +89,13 @@ def named(gists: Sequence[Gist], interests: Sequence[Interest]) -> list[list[int
     return found
 
 
+def is_next_version(interest: Interest, candidate: Candidate) -> bool:
+    """The headline launches a version of the tool, as "Introducing Kiln Pro 3" and "Kiln 3 released" do."""
+    version = rf"(?i:{re.escape(interest.short_name)})\w{{0,2}}[\s\-\u2011]?(?:[A-Z]\w+ )?v?\d{{1,3}}\b"
+    launch = rf"(?i:introducing|announcing) {version}|{version}.{{0,20}}\b(?i:released|is out|is here|now available)"
+    is_bare = is_from_maker(interest, candidate) and re.match(version, candidate.title)
+    return bool(is_bare or re.match(launch, candidate.title))
+
+
 def is_in_headline(interest: Interest, candidate: Candidate) -> bool:
     return mentions(interest, headline(candidate)) or is_from_repository(interest, candidate)

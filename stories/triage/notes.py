@@ -2,8 +2,11 @@
 
 from typing import Any
 
-from stories.triage.marking import CLOSE, NEAR, SQUARELY, Case, listed
+from stories.triage.case import CLOSE, NEAR, SQUARELY, Case
+from stories.triage.marking import listed
 from stories.triage.profile import Interest
+
+GENERAL = "Of general interest. Describe your stack to have news ranked for it."
 
 
 def _about_tools(case: Case) -> str:
@@ -11,9 +14,9 @@ def _about_tools(case: Case) -> str:
     if case.equivalent:
         role = f" ({case.equivalent.role})" if case.equivalent.role else ""
         return f"You already have {case.equivalent.name}{role} for this."
-    if case.maker and case.maker.tool and case.is_upgrade:
-        pinned = case.maker.tool.version
-        return f"A new release of {case.maker.name}" + (f"; you run {pinned}." if pinned else ", which you use.")
+    if case.upgraded and case.upgraded.tool:
+        pinned = case.upgraded.tool.version
+        return f"A new version of {case.upgraded.name}" + (f"; you run {pinned}." if pinned else ", which you use.")
     if case.maker:
         return f"From the makers of {case.maker.name}, which you use."
     if named:
@@ -31,13 +34,10 @@ def _about_gap(case: Case) -> str:
 
 def _about_project(case: Case) -> str:
     project = case.need(gap=False, least=NEAR)
-    return f"May help with your project “{project.name}”." if project and project.tool else ""
+    return f"May help with your project “{project.name}”." if project else ""
 
 
 def _last_resort(case: Case) -> str:
-    closest = max(case.match.needs, key=lambda need: need[1], default=None)
-    if closest and not (closest[0].tool or closest[0].gap):
-        return "Of general interest. Describe your stack to have news ranked for it."
     options = [*case.match.needs, (case.match.nearest_tool, case.match.nearness)]
     interest, strength = max(options, key=lambda option: option[1])
     return (
@@ -47,15 +47,19 @@ def _last_resort(case: Case) -> str:
 
 def _matched(case: Case) -> Interest | None:
     nearest = case.match.nearest_tool if case.match.nearness >= NEAR else None
-    found = case.equivalent, case.maker, *case.match.named, case.need(gap=False, least=NEAR), nearest
-    return next((interest for interest in found if interest and interest.tool), None)
+    found = case.equivalent, case.upgraded, case.maker, *case.match.named, case.need(gap=False, least=NEAR), nearest
+    return next((interest for interest in found if interest and not interest.is_stand_in), None)
 
 
 def private_fields(case: Case, watched: str) -> dict[str, Any]:
     """The story's note and what it matched. `watched` is the watch list's phrase that it has, if any."""
-    ties = [f"Mentions “{watched}”, which you watch." if watched else "", _about_tools(case)]
-    if not case.equivalent:
-        ties = [_about_gap(case), *ties, _about_project(case)]
+    watching = f"Mentions “{watched}”, which you watch." if watched else ""
+    if case.is_general:
+        ties = [watching or GENERAL]
+    elif case.equivalent:
+        ties = [watching, _about_tools(case)]
+    else:
+        ties = [_about_gap(case), watching, _about_tools(case), _about_project(case)]
     tool, gap = _matched(case), None if case.equivalent else case.need(gap=True, least=CLOSE)
     return {
         "stack_note": " ".join(filter(None, [*(ties if any(ties) else [_last_resort(case)]), str(case.lean)])),

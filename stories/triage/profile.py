@@ -9,8 +9,9 @@ from importlib import resources
 from stories.models import Gap, Tool
 from stories.triage import words
 
-# What is ranked for until the user describes a stack.
-GENERAL_INTERESTS = ("AI coding agent", "MCP server", "new language model release", "open-source developer tool")
+# These stand in until the user describes a stack.
+COMMON_NEEDS = ("AI coding agents", "connecting apps to AI assistants", "running open models locally")
+COMMON_TOOLS = ("Claude", "Claude Code", "ChatGPT", "GPT", "Codex", "Gemini", "Cursor", "Copilot", "MCP", "Ollama")
 PACKAGE_KINDS = {"pypi": "Python package", "npm": "JavaScript package"}
 LONGEST_DESCRIPTION = 120
 TRAILING_VERSION = re.compile(r"[\s:@-]+v?\d[\w.:-]*$")
@@ -35,6 +36,10 @@ class Interest:
     def is_need(self) -> bool:
         """Needs are described in words and matched by meaning. Tools are matched by name."""
         return self.tool is None or self.tool.category == Tool.Category.ACTIVE_PROJECTS
+
+    @property
+    def is_stand_in(self) -> bool:
+        return self.gap is None and (self.tool is None or self.tool.pk is None)
 
     @cached_property
     def short_name(self) -> str:
@@ -65,4 +70,4 @@ class Interest:
 def load() -> list[Interest]:
     gaps = [Interest(gap.name, gap=gap) for gap in Gap.objects.open().order_by("id")]
     tools = [Interest(tool.name, tool=tool) for tool in Tool.objects.order_by("id")]
-    return gaps + tools or [Interest(name) for name in GENERAL_INTERESTS]
+    return gaps + tools or [*map(Interest, COMMON_NEEDS), *(Interest(name, Tool(name=name)) for name in COMMON_TOOLS)]

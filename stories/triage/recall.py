@@ -14,7 +14,7 @@ from stories.models import Assessment, Decision, Story
 
 State, Outcome = Candidate.State, Assessment.Outcome
 
-BATCH = 2000
+BATCH = 5000
 RECENT = timedelta(days=7)
 MOST_NEIGHBOURS = 4000
 MOST_COVERED = 2000

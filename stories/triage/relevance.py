@@ -17,18 +17,21 @@ from stories.triage.profile import Interest
 
 WEIGHTS = {
     "base": -6.0,
-    "need": 7.9,  # Its best match with a gap or a project.
-    "context": 7.2,  # Its best match with one of those and a tool together.
-    "role": 5.0,  # Its best match with what one of the tools does.
-    "named": 2.1,  # It brings something new for a tool that it names.
+    "need": 5.8,  # Its best match with a gap or a project.
+    "breadth": 0.3,  # How far it stands out from recent items on up to three of them.
+    "context": 6.9,  # Its best match with one of those and a tool together.
+    "role": 4.1,  # Its best match with what one of the tools does.
+    "named": 2.2,  # It brings something new for a tool that it names.
     "shown": 1.1,  # Its maker is showing it.
-    "itself": -2.2,  # It is a tool that the user already has.
-    "generic": -8.7,  # It is as close to software at large.
-    "chatter": -7.8,  # It reads like business news or opinion.
+    "itself": -2.3,  # It is a tool that the user already has.
+    "generic": -8.2,  # It is as close to software at large.
+    "chatter": -7.1,  # It reads like business news or opinion.
 }
-WEIGHTS_BY_WORDS = {"base": -5.5, "need": 4.4, "context": 2.4, "role": 2.4, "named": 1.4, "shown": 0.9, "itself": -1.1}
+WEIGHTS_BY_WORDS = {"base": -6.0, "need": 4.4, "context": 2.4, "role": 2.4, "named": 1.4, "shown": 0.9, "itself": -1.1}
 
 USUAL_SIMILARITY = 0.1  # Between unrelated technical texts.
+USUAL_SPREAD = 0.09
+STANDING_OUT = (1.5, 3.5)  # In standard deviations: where it starts to count, and where it counts in full.
 ONE_WORD_SHARE = 0.3
 WORDING_SHARE = 0.35
 
@@ -74,6 +77,12 @@ def _above_usual(items: Vectors, targets: Vectors, pool: Vectors) -> Vectors:
     return np.asarray(items @ targets.T - usual, np.float32)
 
 
+def _breadth(above_usual: Vectors, pool_above_usual: Vectors) -> Vectors:
+    squares = (pool_above_usual**2).sum(axis=0) + USUAL_SPREAD**2 * UNSEEN_TEXTS
+    deviations = above_usual / np.sqrt(squares / (len(pool_above_usual) + UNSEEN_TEXTS))
+    return np.asarray(np.sort(deviations.clip(*STANDING_OUT) - STANDING_OUT[0])[:, -3:].sum(axis=1), np.float32)
+
+
 def _context(items: Vectors, needs: Vectors, tools: Vectors) -> Vectors:
     if not (len(needs) and len(tools)):
         return _best(items @ np.vstack([needs, tools]).T)
@@ -89,6 +98,7 @@ def _by_meaning(
     items, others = matrix(gists), matrix(pool)
     need_vectors, tool_vectors = (embedding.embed([each.text for each in group]) for group in (needs, tools))
     to_needs = _above_usual(items, need_vectors, others)
+    breadth = _breadth(to_needs, _above_usual(others, need_vectors, others))
     to_needs += WORDING_SHARE * _wording(gists, [need.stems for need in needs], rarity)
     for column, need in enumerate(needs):
         # Anything about audio is close to "audio diarization". What one word explains is discounted.
@@ -97,6 +107,7 @@ def _by_meaning(
     to_roles[:, [not tool.purpose for tool in tools]] = 0
     software, chatter = _landmarks()
     signals = {
+        "breadth": breadth,
         "context": _context(items, need_vectors, tool_vectors),
         "generic": np.sort(items @ software.T)[:, -3:].mean(axis=1),
         "chatter": _best(items @ chatter.T),

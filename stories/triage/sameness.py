@@ -8,13 +8,16 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from sources.models import Candidate
-from stories.triage import signs, words
+from stories.triage import naming, signs, words
 from stories.triage.gists import Gist, Rarity, headline
 
 Kind = Candidate.Kind
 
 WEIGHTS = {"base": -6.7, "meaning": 6.9, "wording": 6.6, "shared_names": 2.0, "own_names": -1.1, "days": -0.4}
-WEIGHTS_BY_WORDS = {"base": -5.3, "wording": 12.9, "shared_names": 2.7, "own_names": -2.0, "days": -0.3}
+WEIGHTS_BY_WORDS = {"base": -5.6, "wording": 12.9, "shared_names": 2.7, "own_names": -2.0, "days": -0.3}
+# Headlines that share a name and little else: each step of similarity under this costs this much more.
+UNLIKE, UNLIKE_WEIGHT = 0.5, 10.0
+FAMILIAR_SHARE = 0.6
 SAME_OUTLET = -4.0  # An outlet seldom reports a thing twice, and its headlines share a style.
 REHASH_DAYS = 2  # What was covered or killed counts as no older than this, so that it stays covered.
 APART = -math.inf
@@ -23,7 +26,8 @@ APART = -math.inf
 THINGS = (Kind.REPOSITORY, Kind.PACKAGE, Kind.MCP_SERVER, Kind.MODEL, Kind.RELEASE, Kind.PAPER)
 NUMBER = re.compile(r"\d+(?:\.\d+)*")
 VERSION = re.compile(
-    r"(?i)(?:^|([^\W\d_]+?)[\s\-\u2010\u2011]?)v?(\d+(?:\.\d+)*)(?![\d.]*(?:\d|[%a-z]|\s(?:[mb]illion|percent)|,\d))"
+    r"(?i)(?:^|\b([^\W\d_]+?)[\s\-\u2010\u2011]?)v?(\d+(?:\.\d+)*(?:-?(?:a|b|rc|alpha|beta)\.?\d+)?)"
+    r"(?![\d.]*(?:\d|[%a-z]|\s(?:[mb]illion|percent)|,\d))"
 )
 DEVELOPMENT = re.compile(
     r"(?i)\b(general(?=ly available| availability)|ga\b|stable|deprecat|discontinu|shut|acquir|vulnerab|cve|breach"
@@ -65,13 +69,18 @@ def _ordinary_words(gists: Sequence[Gist]) -> set[str]:
     return {stem for stem, count in lower.items() if count * 5 > every[stem]}
 
 
-def describe(gists: Sequence[Gist], sources: dict[int, frozenset[int]], covered: set[int]) -> list[Report]:
-    """`sources` has the ids of each candidate's sources, and `covered` the events that were published or killed."""
+def describe(
+    gists: Sequence[Gist], sources: dict[int, frozenset[int]], covered: set[int], familiar: frozenset[str] = frozenset()
+) -> list[Report]:
+    """`sources` has the ids of each candidate's sources, and `covered` the events that were published or killed.
+
+    `familiar` has the stems of the stack's names. The user's feeds are full of those, so sharing one says little.
+    """
     rarity, ordinary, reports = Rarity(gists), _ordinary_words(gists), []
     numbers = Counter(number for gist in gists for number in set(NUMBER.findall(gist.text)))
     for gist in gists:
         candidate, title = gist.candidate, headline(gist.candidate)
-        terms = {term: rarity[term] for term in words.stems(title)}
+        terms = {term: rarity[term] * (FAMILIAR_SHARE if term in familiar else 1) for term in words.stems(title)}
         terms |= {number: rarity.of_count(numbers[number]) for number in NUMBER.findall(title)}
         capitalised = " ".join(word for word in words.WORD.findall(title) if len(word) > 1 and not word.islower())
         site = str(candidate.facts.get("publisher") or urlsplit(candidate.url).netloc)
@@ -98,6 +107,11 @@ def _are_different_things(a: Report, b: Report) -> bool:
         return True
     if any(not a.versions[name] & b.versions[name] for name in a.versions.keys() & b.versions.keys()):
         return True
+    # A repository and an article are one event only if the article names it.
+    for thing, text in ((one, b.gist), (other, a.gist)):
+        is_home = thing.kind in (Kind.REPOSITORY, Kind.PACKAGE, Kind.MCP_SERVER)
+        if is_home and not words.stems(naming.own_name(thing)) <= text.terms:
+            return True
     # "Kiln: a build tool" and "Forge: a build tool".
     products = [found[1] for report in (a, b) if (found := signs.PRODUCT.match(report.title))]
     return len(products) == 2 and not any(
@@ -138,4 +152,5 @@ def log_odds(a: Report, b: Report) -> float:
         return APART
     found = signals(a, b)
     odds = sum(weight * found[name] for name, weight in (WEIGHTS if "meaning" in found else WEIGHTS_BY_WORDS).items())
+    odds -= UNLIKE_WEIGHT * max(0, UNLIKE - found.get("meaning", UNLIKE))
     return odds + SAME_OUTLET * (a.outlet[0] == b.outlet[0] and bool(a.outlet[1] & b.outlet[1]))

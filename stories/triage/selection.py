@@ -8,8 +8,8 @@ from django.utils import timezone
 from radar_site.core.models import Preferences
 from sources.models import Candidate
 from stories.models import Assessment, Rubric, Story
-from stories.triage import fairness, gate, marking, recall, relevance, rubric, words
-from stories.triage.marking import Case
+from stories.triage import fairness, gate, marking, recall, rubric, words
+from stories.triage.case import Case
 from stories.triage.weighing import Batch
 
 Outcome = Assessment.Outcome
@@ -36,7 +36,7 @@ class Ruling:
 
     @property
     def relevance(self) -> float:
-        return relevance.probability(self.case.log_odds)
+        return self.case.score
 
 
 def keeps_its_marks(story: Story | None) -> bool:
@@ -52,7 +52,7 @@ def _objection(ruling: Ruling, rules: Rubric, successor: Candidate | None) -> tu
         return Outcome.SETTLED, candidate.reason
     if muted := words.first_found(words.phrases(rules.mute), f"{candidate.title}\n{candidate.summary}"):
         return Outcome.MUTED, f"Muted by “{muted}”."
-    if why := gate.objection(candidate, ruling.case.match, successor):
+    if why := gate.objection(ruling.case, successor):
         return Outcome.GATED, why
     if not ruling.watched and (why := rubric.shortfall(ruling.marks, rules)):
         return Outcome.LOW, f"{why} {ruling.notes.get('fit', '')}".strip()
@@ -66,7 +66,7 @@ def _objection(ruling: Ruling, rules: Rubric, successor: Candidate | None) -> tu
 def rule(batch: Batch, rules: Rubric) -> list[Ruling]:
     """Judge each candidate by itself."""
     candidates = [case.candidate for case in batch.cases]
-    successors, watch = gate.superseded(candidates), words.phrases(rules.watch)
+    successors, watch = gate.superseded(batch.cases), words.phrases(rules.watch)
     stories = Story.objects.in_bulk([candidate.pk for candidate in candidates], field_name="candidate_id")
     rulings = []
     for case in batch.cases:
@@ -83,7 +83,8 @@ def rule(batch: Batch, rules: Rubric) -> list[Ruling]:
 
 
 def merit(score: int, local_score: float, rules: Rubric) -> float:
-    return score / max(1, rules.best_total) + local_score / 4
+    """How far it clears the bar, with the local score to tell apart items of like marks."""
+    return max(1, score - rules.drop_below) / max(1, rules.best_total - rules.drop_below) + local_score
 
 
 def leads(rulings: Collection[Ruling], told: Collection[int], rules: Rubric) -> list[Ruling]:

@@ -3,22 +3,32 @@
 import re
 
 from sources.models import Candidate
-from stories.triage.gists import LEAD_IN, opening
+from stories.triage.gists import LEAD_IN, LONGEST_TITLE, opening
 
 Kind = Candidate.Kind
 
 INSTALLABLE = (Kind.REPOSITORY, Kind.PACKAGE, Kind.MCP_SERVER, Kind.MODEL, Kind.RELEASE)
-ANNOUNCES = re.compile(
-    r"(?i)\b(?:introduc(?:ing|es)|announc\w+|launch(?:es|ed|ing)?|releas(?:e[sd]?|ing)|unveils|ships|adds|new|is out"
-    r"|now (?:available|supports?|in|on|has|runs)|generally available|open.sourc\w+|open.weights?)\b|\d\.\d"
+LAUNCHES = re.compile(
+    r"(?i)\b(?:introduc(?:ing|es)|announc(?:ing|es)|launch(?:es|ed|ing)|releas(?:e[sd]|ing)|unveils|ships|adds|is out"
+    r"|now (?:available|supports?|in|on|has|runs)|generally available|open.sources|new in)\b"
 )
+OPENS_WITH_LAUNCH = re.compile(
+    r"(?i)[^.]{0,60}\b(?:introducing|announcing|launching|releasing"
+    r"|(?:is|are) available|(?:can|is|are) now|now supports)"
+)
+HINTS_AT_NEWS = re.compile(r"(?i)\b(?:new|launch|release|support|open.source|open.weights?)\b|\d\.\d")
+ROUNDUP = re.compile(r"(?:[^,\s]+ ){2,}[^,\s]+, (?:[^,\s]+ ){2,}[^,\s]+, \S+ \S+ \S")  # Three headlines in one.
 CONVERSES = re.compile(
-    r"(?i)^(?:ask|tell) hn\b|\?|^(?:why|how|what|when|quoting|psa)\b|\b(?:i|my|me|we|our|isn.t|says|anyone|you.re)\b"
+    r"(?i)^(?:ask|tell) hn\b|\?|^(?:why|how|what|when|quoting|psa|using|building|best practices|lessons|notes on)\b"
+    r"|\b(?:i|my|me|we|our|isn.t|says|anyone|you.re)\b"
 )
 PRODUCT = re.compile(r"^([\w.+-]{3,})\s*(?::|\s[–—-])\s")  # As in "Kiln: a build tool".
-INTRODUCES = re.compile(r"(?i)(?:introducing|announcing|meet)\b")
 MCP_SERVER = re.compile(r"(?i)\bmcp[ -]server\b|\w-mcp\b|\bmcp-\w")
 CONNECTS = re.compile(r"(?i)\b(?:connectors?|integrations?|plug-?ins?|extensions?|bridges?|webhooks?)\b")
+INSTALL_LINE = re.compile(
+    r"(?i)\b(?:pipx? install|uvx |uv (?:tool install|add)|npx |npm (?:i|install) |brew install|cargo install|go install"
+    r"|docker run|ollama (?:run|pull)|mcp add|(?:one|single)[ -](?:command|line install|click install))"
+)
 # Embedded, these stand for what is about tools and yet gives nobody a tool.
 CHATTER = (
     "Company raises funding at a billion-dollar valuation",
@@ -36,15 +46,18 @@ def is_usable(candidate: Candidate) -> bool:
 
 
 def is_talk(candidate: Candidate) -> bool:
-    return not LEAD_IN.match(candidate.title) and bool(CONVERSES.search(candidate.title))
+    title = candidate.title[:LONGEST_TITLE]
+    return not is_usable(candidate) and bool(CONVERSES.search(title) or ROUNDUP.match(title))
+
+
+def is_launch(candidate: Candidate) -> bool:
+    """It says outright that something has come out."""
+    says_so = LAUNCHES.search(candidate.title) or OPENS_WITH_LAUNCH.match(opening(candidate))
+    return not is_talk(candidate) and bool(says_so or PRODUCT.match(candidate.title))
 
 
 def is_announcement(candidate: Candidate) -> bool:
-    return not is_talk(candidate) and bool(ANNOUNCES.search(f"{candidate.title} {opening(candidate)}"))
-
-
-def introduces_product(candidate: Candidate) -> bool:
-    return not is_talk(candidate) and bool(PRODUCT.match(candidate.title) or INTRODUCES.match(candidate.title))
+    return is_launch(candidate) or (not is_talk(candidate) and bool(HINTS_AT_NEWS.search(candidate.title)))
 
 
 def is_mcp_server(candidate: Candidate) -> bool:

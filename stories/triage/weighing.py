@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sources.models import Candidate
 from stories.models import Rubric
 from stories.triage import gists, grouping, learning, recall, relevance, sameness, taste
-from stories.triage.marking import Case
+from stories.triage.case import Case
 from stories.triage.profile import Interest
 
 PER_DOUBLING_OF_SOURCES = 0.4  # In log-odds, as are the next two.
@@ -26,7 +26,7 @@ class Batch:
 
 
 def _standing(candidate: Candidate, sources: int) -> float:
-    votes = max(0, *(count for key in VOTES if isinstance(count := candidate.facts.get(key, 0), int)), 0)
+    votes = max([0, *(candidate.facts.get(key) or 0 for key in VOTES)])
     earned = PER_DOUBLING_OF_SOURCES * math.log2(max(1, sources)) + PER_TENFOLD_OF_VOTES * math.log10(1 + votes)
     return min(earned, GREATEST_STANDING)
 
@@ -45,8 +45,11 @@ def weigh(ids: Sequence[int], interests: Sequence[Interest], rubric: Rubric, *, 
     recent = gists.read(recall.neighbours([gist.candidate for gist in batch], covered), by_meaning=by_meaning)
     sources = recall.sources([gist.candidate.pk for gist in (*batch, *recent)])
 
+    familiar = frozenset[str]().union(
+        *(interest.stems for interest in interests if interest.role and not interest.is_stand_in)
+    )
+    reports = sameness.describe([*batch, *recent], sources, set(covered), familiar)
     # An alert is an event of its own, and whatever already has an event keeps it.
-    reports = sameness.describe([*batch, *recent], sources, set(covered))
     events = {gist.candidate.pk: gist.candidate.event or gist.candidate.pk for gist in (*batch, *recent)}
     new = [
         each for each in reports if each.gist.candidate.state == Candidate.State.NEW and not each.gist.candidate.event
