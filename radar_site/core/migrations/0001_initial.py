@@ -30,6 +30,14 @@ class Migration(migrations.Migration):
                 ),
                 ("verifier_model", models.CharField(default="claude-haiku-5-5", max_length=100)),
                 (
+                    "search_model",
+                    models.CharField(
+                        default="claude-haiku-4-5",
+                        help_text="The day's budget must have room for a full context window of results, and this one's is small.",
+                        max_length=100,
+                    ),
+                ),
+                (
                     "weekend_percent",
                     models.PositiveSmallIntegerField(
                         default=50,
@@ -41,7 +49,7 @@ class Migration(migrations.Migration):
                     "searches_per_day",
                     models.PositiveSmallIntegerField(
                         default=2,
-                        help_text="For claims that the sources don't settle. Each costs about a cent.",
+                        help_text="For claims that the sources don't settle. Each costs a few cents.",
                         verbose_name="web searches a day",
                     ),
                 ),
