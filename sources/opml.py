@@ -20,15 +20,16 @@ from sources.kinds import KINDS
 from sources.models import Source
 
 MOST_BYTES = 50 * limits.MB
-LONGEST_OUTLINE = 20_000
+LONGEST_OUTLINE = 200_000
 LONGEST_NAME = 300
 
 # Exports are often not XML: they hold bare quotes, ampersands and brackets. So a value runs to the quote that is
 # followed by another attribute or by the tag's end.
 OUTLINE = re.compile(r"<(/?)outline\b", re.IGNORECASE)
 ATTRIBUTE = re.compile(
-    r"""\s*+([\w:.-]++)\s*=\s*(?:["“”](.*?)["“”]|'(.*?)'|([^\s"'>]+?))(?=\s*+[\w:.-]++\s*=\s*["'“”]|\s+[\w:.-]+=|\s*/?\s*>)""",
-    re.DOTALL,
+    r"""(?<![\w:.-]) ([\w:.-]++) \s*=\s* (?: "(.*?)" | '(.*?)' | [“”](.*?)[“”] | ([^\s"'>]+?) )
+    (?= \s*+[\w:.-]++\s*=\s*["'“”] | \s+[\w:.-]+= | \s*/?\s*> )""",
+    re.DOTALL | re.VERBOSE,
 )
 
 
@@ -52,10 +53,10 @@ def _outlines(text: str) -> Iterator[tuple[dict[str, str], str]]:
             continue
         attributes, end = {}, 0
         while match := ATTRIBUTE.search(piece, end, LONGEST_OUTLINE):
-            attributes[match[1].lower()], end = (
-                html.unescape(match[2] or match[3] or match[4] or "").strip(),
-                match.end(),
-            )
+            attributes[match[1].lower()] = html.unescape("".join(match.groups("")[1:])).strip()
+            end = match.end()
+        if "xmlurl" in piece[end:].lower():
+            attributes.setdefault("xmlurl", "")  # Unreadable, which must be told of.
         yield attributes, " / ".join(filter(None, folders[:10]))
         if not piece[end:].lstrip().startswith("/"):
             folders.append("" if "xmlurl" in attributes else _name(attributes))
@@ -67,7 +68,8 @@ def _name(attributes: dict[str, str]) -> str:
 
 def _address(attributes: dict[str, str]) -> str:
     is_feed = attributes.get("type", "").lower() in ("rss", "atom", "feed")
-    return attributes.get("xmlurl") or (attributes.get("url", "") if is_feed else "")
+    address = attributes.get("xmlurl") or (attributes.get("url", "") if is_feed else "")
+    return address.partition('" ')[0].replace("&amp;", "&")
 
 
 def _source(attributes: dict[str, str], folder: str) -> Source:

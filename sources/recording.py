@@ -15,6 +15,7 @@ from sources.models import Source
 from sources.polling import Outcome
 from sources.store import Citation, Stored, cite, store
 
+SWITCHED_OFF = "Radar has switched it off."
 FIRST_BACK_OFF = timedelta(minutes=15)
 LONGEST_BACK_OFF = timedelta(hours=12)
 
@@ -47,7 +48,7 @@ def _schedule(outcome: Outcome, preferences: Preferences, now: datetime) -> dict
         changes["failures"] = source.failures + 1
         wait = min(FIRST_BACK_OFF * 2 ** min(source.failures, 10), LONGEST_BACK_OFF)
     if outcome.gone:
-        changes |= {"enabled": False, "last_error": f"{outcome.error} Radar has switched it off."}
+        changes |= {"enabled": False, "last_error": f"{outcome.error} {SWITCHED_OFF}"}
     return changes | {"next_poll_at": now + max(wait, timedelta(seconds=kind.every if kind else 0))}
 
 
@@ -58,9 +59,7 @@ def _move(outcome: Outcome) -> None:
     row = Source.objects.filter(pk=source.pk, target=source.target)
     if twin := Source.objects.filter(kind=source.kind, target=target).first():
         if twin.enabled:
-            row.update(
-                enabled=False, last_error=f"It has moved to “{twin}”, which you follow. Radar has switched it off."
-            )
+            row.update(enabled=False, last_error=f"It has moved to “{twin}”, which you follow. {SWITCHED_OFF}")
     else:
         row.update(target=target)
 

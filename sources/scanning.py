@@ -13,7 +13,7 @@ from sources import hosts
 from sources.halving import in_halves, is_worth_halving
 from sources.kinds import KINDS
 from sources.models import Source, SourceQuerySet
-from sources.recording import Report
+from sources.recording import SWITCHED_OFF, Report
 from sources.scanner import Plan, Scanner, plan
 
 __all__ = ["Report", "poll_now", "scan", "scan_due", "scan_step"]
@@ -56,7 +56,7 @@ def scan_due(step: Step) -> Result:
 def _flag_failing(step: Step) -> None:
     # One that a 410 switched off is told of for a week.
     lately = timezone.now() - timedelta(days=7)
-    failing = Source.objects.filter(Q(enabled=True) | Q(last_polled_at__gt=lately, last_error__endswith="it off."))
+    failing = Source.objects.filter(Q(enabled=True) | Q(last_polled_at__gt=lately, last_error__endswith=SWITCHED_OFF))
     failing = failing.filter(failures__gt=0).defer("cursor").order_by("failures", "pk")
     count = failing.count()
     if count > 1 and not Source.objects.filter(enabled=True, last_error="").exists():

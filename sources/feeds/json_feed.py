@@ -5,6 +5,7 @@ import re
 from html import escape
 from typing import Any
 
+from radar_site.core.errors import RadarError
 from radar_site.core.text import decode
 from sources.feeds.raw import RawEntry, RawFeed, check_count
 from sources.values import Unreadable
@@ -34,7 +35,7 @@ def _entry(item: dict[str, Any]) -> RawEntry:
 def read(data: bytes) -> RawFeed:
     try:
         feed = json.loads(decode(data), strict=False)
-    except (ValueError, RecursionError) as error:
+    except (ValueError, RecursionError, RadarError) as error:
         raise Unreadable("The reply is broken JSON.") from error
     if not isinstance(items := feed.get("items"), list) or not ("title" in feed or "version" in feed):
         raise Unreadable("The reply is JSON, but not a JSON Feed.")

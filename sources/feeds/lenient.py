@@ -5,19 +5,17 @@ its neighbours with it, and so that only broken ones pay for feedparser.
 """
 
 import re
-import time
 from contextlib import suppress
 from html import escape
 from io import BytesIO
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Any
 
 from sources.feeds import strict, xml
-from sources.feeds.raw import RawEntry, RawFeed, check_count
+from sources.feeds.raw import RawEntry, RawFeed, check_count, in_good_time
 from sources.values import Unreadable
 
 LONGEST_PIECE = 100_000
-MOST_SECONDS = 5
 PROLOG = 100_000  # How far in the root may start, after a server's warnings and the like.
 
 ROOT = re.compile(rf"{xml.COMMENT}|<(html|rss|(?:\w+:)?(?:feed|rdf))(?:\s[^<>]{{0,4000}})?>", re.IGNORECASE)
@@ -39,15 +37,15 @@ def _by_feedparser(document: str) -> Any:
 def _raw_entry(entry: Any) -> RawEntry:
     links = [link["href"] for link in entry.get("links", ()) if link.get("rel") == "alternate" and link.get("href")]
     return RawEntry(
-        title=entry.get("title", ""),
+        title=entry.get("title") or "",
         links=links,
-        enclosure=next((one.get("href", "") for one in entry.get("enclosures", ())), ""),
-        original_link=entry.get("feedburner_origlink", ""),
-        guid=entry.get("id", ""),
-        summary=entry.get("summary", ""),
-        content=next((one.get("value", "") for one in entry.get("content", ())), ""),
-        dates=[entry[name] for name in ("published", "created", "updated") if name in entry],
-        publisher=entry.get("source", {}).get("title", ""),
+        enclosure=next((one.get("href") or "" for one in entry.get("enclosures", ())), ""),
+        original_link=entry.get("feedburner_origlink") or "",
+        guid=entry.get("id") or "",
+        summary=entry.get("summary") or "",
+        content=next((one.get("value") or "" for one in entry.get("content", ())), ""),
+        dates=[entry[name] or "" for name in ("published", "created", "updated") if name in entry],
+        publisher=entry.get("source", {}).get("title") or "",
     )
 
 
@@ -67,16 +65,12 @@ def _read_in_pieces(text: str, root: str) -> RawFeed:
     if not root.lower().endswith("feed"):
         opening, closing = f"{opening}<channel>", f"</channel>{closing}"
     head = _by_feedparser(text[: starts[0].start()] if starts else text).feed
-    feed = RawFeed(head.get("title", ""), head.get("link", ""))
-    deadline = time.thread_time() + MOST_SECONDS
-    for start, following in pairwise([*starts, None]):
-        assert start
+    feed = RawFeed(head.get("title") or "", head.get("link") or "")
+    for start, following in in_good_time(zip_longest(starts, starts[1:])):
         piece, end = text[start.start() : following.start() if following else None], f"</{start[1]}>"
         # The last entry of a feed that was cut short may have only half of its link.
         if following or end in piece or f"</{root}>" in piece:
             feed.entries += _read_alone((piece.rpartition(end)[0] or piece) + end, opening, closing)
-        if time.thread_time() > deadline:
-            raise Unreadable("The feed is too large and too broken to read.")
     return feed
 
 

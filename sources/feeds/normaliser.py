@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from sources.feeds.dates import read_date
 from sources.feeds.plain import shortened, summary_text, title_text
-from sources.feeds.raw import RawEntry, RawFeed
+from sources.feeds.raw import RawEntry, RawFeed, in_good_time
 from sources.identity import as_given, digest, web_link
 from sources.values import Item, Page
 
@@ -50,5 +50,5 @@ def normalise(feed: RawFeed, url: str) -> Page:
     home = web_link(feed.site, base) or web_link("/", base)
     if urlsplit(home).hostname != parts.hostname:
         base = home  # A mirror serves the feed, and its relative links mean the site.
-    items = [item for entry in feed.entries if (item := _item(entry, base, home))]
+    items = [item for entry in in_good_time(feed.entries) if (item := _item(entry, base, home))]
     return Page(items, title_text(feed.title))

@@ -9,8 +9,9 @@ from selectolax.lexbor import LexborHTMLParser
 from radar_site.core.text import one_line
 
 LONGEST_SUMMARY = 1500
+DEEPEST_FORMATTING = 3
 # A summary is nearly always in the first of these many characters, and parsing no further saves most of a scan's time.
-HTML_PREFIXES = (3_000, 200_000)
+HTML_PREFIXES = (3_000, 40_000)
 
 INLINE = "a|abbr|b|big|cite|code|del|em|font|i|ins|kbd|mark|q|s|samp|small|span|strike|strong|sub|sup|tt|u|var"
 BLOCK = "article|blockquote|br|dd|details|div|dl|dt|figcaption|figure|h[1-6]|hr|li|ol|p|pre|section|summary|t[dhr]|ul"
@@ -59,13 +60,12 @@ def shortened(text: str, length: int) -> str:
 
 
 def title_text(title: str, *, is_text: bool = False) -> str:
-    title = title[: HTML_PREFIXES[0]]
+    title = title.strip()[:LONGEST_SUMMARY]
     if wrapped := WRAPPED.fullmatch(title):
         title = wrapped[1]
-    changed = not is_text and "<" in title
-    while changed:
-        title, count = FORMATTING.subn(lambda match: " " if match[2] is None else match[2], title)
-        changed = count > 0
+    if not is_text and "<" in title:
+        for _ in range(DEEPEST_FORMATTING):
+            title = FORMATTING.sub(lambda match: " " if match[2] is None else match[2], title)
     return _tidy(unescaped(title))
 
 

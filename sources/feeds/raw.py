@@ -1,9 +1,16 @@
 """A feed's fields as it wrote them. Every reader gives these."""
 
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from radar_site.core import limits
 from sources.values import Unreadable
+
+T = TypeVar("T")
+
+MOST_SECONDS = 5
 
 
 @dataclass(slots=True)
@@ -26,6 +33,15 @@ class RawFeed:
     title: str = ""
     site: str = ""
     entries: list[RawEntry] = field(default_factory=list)
+
+
+def in_good_time(entries: Iterable[T]) -> Iterator[T]:
+    """Other feeds wait while one is read, so one that is made to be slow is given up."""
+    deadline = time.thread_time() + MOST_SECONDS
+    for entry in entries:
+        yield entry
+        if time.thread_time() > deadline:
+            raise Unreadable("The feed is too large and too tangled to read.")
 
 
 def check_count(entries: int) -> None:

@@ -138,6 +138,9 @@ def read(data: bytes) -> RawFeed | None:
         return None
     roles = Roles(str(channel.tag))
     entries = [one for one in root.iter("{*}entry", "{*}item") if roles[one.tag][0] == "entry"]
+    # An element of that name inside an entry is part of its content.
+    homes = {root, *root.iterchildren("{*}channel"), *(first.getparent() for first in entries[:1])}
+    entries = [one for one in entries if one.getparent() in homes]
     check_count(len(entries))
     if _has_open_section(data, len(entries)):
         return None

@@ -2,16 +2,19 @@
 
 import html
 import re
+from contextlib import suppress
+from itertools import count
 
 from lxml import etree
 
+from radar_site.core.errors import RadarError
 from radar_site.core.text import decode
 from sources.feeds.plain import unescaped
 from sources.values import Unreadable
 
 MOST_TAGS = 1_000_000  # A tree takes about 150 bytes for each.
-LONGEST_ENTITY = 200
-MOST_EXPANSIONS = 20_000
+LONGEST_ENTITY = 100
+MOST_MENDS = 200_000
 
 # A section that meets another's start was never closed.
 CDATA = r"<!\[CDATA\[(?:[^<\]]++|<(?!!\[CDATA\[)|\](?!\]>))*+\]\]>"
@@ -49,7 +52,8 @@ def _stray(match: re.Match[str]) -> str:
 def text_of(data: bytes, charset: str | None = None) -> str:
     """Decoded as UTF-8 if it is that, else as it is labelled: by itself, or failing that by `charset` from HTTP."""
     if b"\0" in data[:4]:
-        return decode(data)
+        with suppress(RadarError):
+            return decode(data)
     text, label = data.decode(errors="surrogateescape"), OTHER_ENCODING.search(data, 0, 300)
     # A few stray bytes in UTF-8 are no reason to garble all the rest.
     whole = text.encode(errors="ignore")
@@ -66,18 +70,18 @@ def text_of(data: bytes, charset: str | None = None) -> str:
 def mend(text: str, prolog: str = "") -> str:
     """Without control characters, bare ampersands and HTML's entities. Those in `prolog` expand one level."""
     declared = {name: html.escape(html.unescape(value)) for name, _, value in ENTITY.findall(prolog)}
-    expansions = 0
+    mends = count(1)
 
     def mended(match: re.Match[str]) -> str:
-        nonlocal expansions
+        if next(mends) > MOST_MENDS:
+            raise Unreadable("The document has too many mistakes to read.")
         found = match[0]
         if found in ("<![CDATA[", "]]>") or found.startswith("<!--"):
             return ""
         if found.startswith("<![CDATA["):
             return found
         if found[1:-1] in declared:
-            expansions += 1
-            return declared[found[1:-1]] if expansions <= MOST_EXPANSIONS else ""
+            return declared[found[1:-1]]
         return html.escape(FORBIDDEN.sub("", unescaped(found)))
 
     return MENDABLE.sub(mended, FORBIDDEN.sub("", text))

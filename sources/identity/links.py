@@ -18,8 +18,9 @@ INVISIBLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b-\u200f\u202a-\u202e\u2066-\u2
 
 TRACKER = re.compile(
     r"""(?:amp;)?(?:
-        (?:utm|mtm|pk|hsa|itm|oly|vero|ns)_\w+ | at_(?:medium|campaign|custom\d|link_\w+|format|ptr_name|bbc_team)
-        | (?:fb|g|d|ms|y|tw|tt|msc|msclk)c?l?id | [gw]braid | gad_\w+ | srsltid | igshi?d? | li_fat_id | _g[al]
+        (?:utm|mtm|hsa|itm|oly|vero)_\w+ | (?:pk|ns)_(?:campaign|kwd|source|medium|mchannel|content)
+        | at_(?:medium|campaign|custom\d|link_\w+|format|ptr_name|bbc_team)
+        | (?:fb|g|d|y|tw|tt)clid | msclkid | [gw]braid | gad_\w+ | srsltid | igshi?d? | li_fat_id | _g[al]
         | mc_[ce]id | _?_hs\w+ | hsctatracking | mkt_tok | ck_subscriber_id | _bhlid | ml_subscriber\w* | __s | s_cid
         | ref_(?:src|url) | referr?er | cmpid | ncid | ocid | smid | xtor | wt[._]\w+ | sc_(?:channel|campaign)
         | guccounter | guce_\w+ | triedredirect | __twitter_impression | trk | spm
@@ -40,7 +41,7 @@ SITE_TRACKERS = {
 }
 # Any other fragment may name an entry of a changelog, and so a thing of its own.
 IDLE_FRAGMENT = re.compile(
-    r"(?:atom|rss)(?:-[a-z]+)*$|(?:readme|top|main|content|comments|respond|more(?:-\d+)?)$|ref=|ftag=|\.\w{9}$",
+    r"(?:atom(?:-[a-z]+)?|rss|readme|top|main|content|comments|respond|more(?:-\d+)?)$|ref=|ftag=|\.\w{9}$",
     re.IGNORECASE,
 )
 # Pages that do nothing but forward to the link in one of their parameters.

@@ -11,11 +11,13 @@ from tests.loopback import Site
 pytestmark = pytest.mark.django_db
 
 
-@pytest.mark.parametrize(
-    "address",
+SPECIAL = (
     "127.0.0.1 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 0.0.0.0 224.0.0.1 255.255.255.255 192.0.0.9 "
-    "198.18.0.1 :: ::1 fe80::1 fc00::1 fec0::1 ff0e::1 ::10.0.0.1 64:ff9b:1::1 2001::1 2001:db8::1".split(),
+    "198.18.0.1 :: ::1 fe80::1 fc00::1 fec0::1 ff0e::1 ::10.0.0.1 64:ff9b:1::1 2001::1 2001:db8::1"
 )
+
+
+@pytest.mark.parametrize("address", SPECIAL.split())
 def test_special_addresses_are_not_public(address):
     assert not is_public(ip_address(address))
 

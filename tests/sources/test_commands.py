@@ -4,7 +4,8 @@ import pytest
 
 from radar_site.core.errors import RadarError
 from sources.halving import FEWEST_SOURCES
-from tests.factories import atom, make_source
+from tests.atom import atom
+from tests.factories import make_source
 from tests.loopback import Site
 
 

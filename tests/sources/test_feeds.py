@@ -237,6 +237,7 @@ def test_what_names_no_day_is_no_date(text):
         (b"", "empty"),
         (b"<!doctype html><html><body><rss></rss></body></html>", "a web page"),
         (b"<error>Try later</error>", "something else"),
+        (b"\0\0\0\0\x80video\x81", "something else"),
         (b"/etc/hostname", "something else"),
         (b'{"message": "Not found"}', "not a JSON Feed"),
         (b'{"items": [', "broken JSON"),
@@ -246,6 +247,22 @@ def test_what_names_no_day_is_no_date(text):
 def test_what_is_not_a_feed_is_not_a_quiet_day(data, words):
     with pytest.raises(Unreadable, match=words):
         read(data)
+
+
+def test_an_item_inside_an_entry_is_not_another_entry():
+    assert titles(rss(item("Outer", LINK, f"<description>{GOOD}</description>"))) == ["Outer"]
+
+
+def test_a_feed_made_of_mistakes_is_refused(monkeypatch):
+    monkeypatch.setattr("sources.feeds.xml.MOST_MENDS", 100)
+    with pytest.raises(Unreadable, match="too many mistakes"):
+        read(rss(item("&" * 101, LINK)))
+
+
+def test_a_feed_that_takes_too_long_is_given_up(monkeypatch):
+    monkeypatch.setattr("sources.feeds.raw.MOST_SECONDS", -1)
+    with pytest.raises(Unreadable, match="too tangled"):
+        read(rss(GOOD))
 
 
 def test_an_empty_feed_is_a_feed():

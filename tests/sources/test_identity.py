@@ -11,15 +11,20 @@ PYPI = f"https://{urlsplit(PYPI_SIMPLE_ENDPOINT).hostname}"
 
 # Each row is one thing, and no two rows are the same thing.
 THINGS = [
-    "https://a.example/post http://WWW.A.example:80/post/ https://a.example//x/../post/index.html https://a.example/%70ost "
-    "https://a.example/post?utm_source=rss&UTM_medium=x&fbclid=1&ref=hn https://m.a.example./post#atom-everything "
-    "https://a.example/post#:~:text=word https://www.google.com/url?sa=t&url=https%3A%2F%2Fa.example%2Fpost%3Fgclid%3D1 "
+    "https://a.example/post http://WWW.A.example:80/post/ https://a.example//x/../post/index.html "
+    "https://a.example/%70ost https://a.example/post?utm_source=rss&UTM_medium=x&fbclid=1&ref=hn "
+    "https://m.a.example./post#atom-everything https://a.example/post#:~:text=word "
+    "https://www.google.com/url?sa=t&url=https%3A%2F%2Fa.example%2Fpost%3Fgclid%3D1 "
     "https://me:pw@a.example/post?source=rss----1 https://a.example/post?#utm_campaign=x",
     "https://a.example/Post",
     "https://a.example:8080/post",
     "https://a.example/post?id=1&p=a+b https://a.example/post?p=a%20b&mc_cid=9&id=1",
     "https://a.example/post?id=2&p=a+b",
     "https://a.example/post?source=python",
+    "https://a.example/post?gid=1",
+    "https://a.example/post?fbid=1",
+    "https://a.example/post?pk_id=1",
+    "https://a.example/post#rss-support",
     "https://a.example/post?ref=1042",
     "https://a.example/post#1-4",
     "https://a.example/post#1-3",
@@ -29,8 +34,9 @@ THINGS = [
     "https://a.example/%E9",
     "https://a.example/%E8",
     "https://bücher.example/é https://xn--bcher-kva.example/%C3%A9",
-    "https://github.com/Acme/Quill https://www.github.com/acme/quill.git https://github.com/acme/quill/tree/main#install "
-    "https://github.com/acme/quill?tab=readme-ov-file https://github.com/acme/quill/blob/master/README.md",
+    "https://github.com/Acme/Quill https://www.github.com/acme/quill.git "
+    "https://github.com/acme/quill/tree/main#install https://github.com/acme/quill?tab=readme-ov-file "
+    "https://github.com/acme/quill/blob/master/README.md",
     "https://github.com/other/quill",
     "https://github.com/acme/quill/tree/main/servers/git",
     "https://github.com/acme/quill/issues/1 https://github.com/ACME/quill/issues/1",
@@ -42,8 +48,9 @@ THINGS = [
     f"{PYPI}/project/Quill_Pen/ {PYPI}/project/quill.pen#history",
     f"{PYPI}/project/quill-pen/2.0/",
     "https://pypi.evil.example/project/quill-pen",
-    "https://arxiv.org/abs/2604.21935 http://export.arxiv.org/pdf/2604.21935v3.pdf https://arxiv.org/html/2604.21935v1#S2 "
-    "https://huggingface.co/papers/2604.21935 https://doi.org/10.48550/arXiv.2604.21935",
+    "https://arxiv.org/abs/2604.21935 http://export.arxiv.org/pdf/2604.21935v3.pdf "
+    "https://arxiv.org/html/2604.21935v1#S2 https://huggingface.co/papers/2604.21935 "
+    "https://doi.org/10.48550/arXiv.2604.21935",
     "https://arxiv.org/abs/2604.21936",
     "https://doi.org/10.1/ABC http://dx.doi.org/10.1/abc",
     "https://huggingface.co/Acme/Quill https://hf.co/acme/quill/tree/main",

@@ -30,6 +30,8 @@ AS_SAVED = {
     "ansi": FILE.encode("cp1252"),
     "unescaped": FILE.replace("&amp;", "&").replace("&quot;", '"').replace("&lt;", "<").replace("&gt;", ">").encode(),
     "html entities": FILE.replace("é", "&eacute;").encode(),
+    "escaped twice": FILE.replace("&amp;", "&amp;amp;").encode(),
+    "valueless attribute": FILE.replace(" htmlUrl", " starred htmlUrl").encode(),
     "other case": FILE.replace("xmlUrl", "XMLURL").replace("outline", "OUTLINE").encode(),
     "single quotes": FILE.replace('"', "'").encode(),
     "spaces": FILE.replace('Url="', 'Url = " ').replace("/>", " />").encode(),

@@ -1,3 +1,4 @@
+import socket
 import threading
 import time
 from dataclasses import replace
@@ -8,13 +9,15 @@ from django.db import connection
 from django.utils import timezone
 
 from radar_site.core import killswitch, limits
+from radar_site.core.fetch.connection import Connections
 from sources import hosts, recording, scanner, starter
 from sources.kinds import KINDS
 from sources.models import Candidate, Host, Source
 from sources.polling import preview
 from sources.scanning import poll_now, scan, scan_due, scan_step
 from sources.values import Item, Kind, Page, Request, Skipped
-from tests.factories import atom, make_source
+from tests.atom import atom
+from tests.factories import make_source
 from tests.loopback import Site
 
 pytestmark = pytest.mark.django_db
@@ -174,6 +177,22 @@ def test_a_fault_in_reading_or_storing_one_source_loses_no_other(site, paged, mo
     make_source(target="nonsense")
     report = scan()
     assert (report.new, report.failed, now(poisoned).etag) == (1, 4, "")
+
+
+def test_a_host_that_is_down_is_not_tried_for_each_source_but_one_that_redirects_there_is(site, monkeypatch):
+    tried, connect = [], Connections.connect_tcp
+    monkeypatch.setattr(
+        Connections, "connect_tcp", lambda *args, **to: tried.append(to["port"]) or connect(*args, **to)
+    )
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        port = unheard.getsockname()[1]
+        for n in range(5):
+            make_source(target=f"http://127.0.0.1:{port}/{n}")
+            follow(site, f"/{n}", status=302, headers={"Location": f"http://127.0.0.1:{port}/"})
+        follow(site, "/good")
+        report = scan()
+    assert (report.failed, report.new, tried.count(port)) == (10, 1, scanner.MOST_UNREACHABLE + 5)
 
 
 def test_pages_are_followed_and_kept_when_a_later_one_fails(site, paged):

@@ -1,8 +1,8 @@
 """A request, followed through its redirects."""
 
 import time
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, closing, nullcontext
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from dataclasses import replace
 from io import BytesIO
 from json import dumps
@@ -13,7 +13,7 @@ from django.conf import settings
 
 from radar_site.core import killswitch, limits
 from radar_site.core.fetch import body
-from radar_site.core.fetch.errors import FetchError
+from radar_site.core.fetch.errors import FetchError, Unreachable
 from radar_site.core.fetch.reply import Reply
 from radar_site.core.fetch.target import UNESCAPED, Target, parse
 
@@ -62,6 +62,15 @@ def _joined(raw: list[tuple[bytes, bytes]]) -> dict[str, str]:
     return headers
 
 
+@contextmanager
+def _after_redirect() -> Iterator[None]:
+    """`Unreachable` speaks of the host that was asked for, and that one has answered."""
+    try:
+        yield
+    except Unreachable as error:
+        raise FetchError(str(error)) from error
+
+
 def download(
     url: str,
     headers: Mapping[str, str],
@@ -76,10 +85,10 @@ def download(
     target, seconds_left = parse(url), float(limits.REPLY_SECONDS)
     sent = USUAL_HEADERS | {name.title(): value for name, value in headers.items()}
     moved_to, permanent = None, True
-    for _ in range(MOST_REDIRECTS + 1):
+    for hop in range(MOST_REDIRECTS + 1):
         if target.login:
             sent.setdefault("Authorization", target.login)
-        with turn(target):
+        with turn(target), _after_redirect() if hop else nullcontext():
             connections.deadline = time.monotonic() + seconds_left
             with connections.exchange(method, target, {"Host": target.authority, **sent}.items(), content) as response:
                 reply = Reply(url, response.status, _joined(response.headers), moved_to=moved_to)
