@@ -1,5 +1,6 @@
 """Triage of 1,000 new candidates, with 200,000 stored and a busy week of them already triaged."""
 
+import os
 from datetime import timedelta
 from itertools import islice
 
@@ -14,7 +15,7 @@ def main() -> None:
     from django.utils import timezone
 
     from sources.models import Candidate, Sighting, Source
-    from stories.models import Gap, Story, Tool
+    from stories.models import Assessment, Gap, Story, Tool
     from stories.triage import embedding, profile
 
     stream, now = news.launches(0), timezone.now()
@@ -39,15 +40,19 @@ def main() -> None:
         Story.objects.bulk_create(
             Story(candidate=row, title=row.title, status="killed", created_at=row.first_seen_at) for row in old
         )
+        Assessment.objects.bulk_create(Assessment(candidate=row, created_at=row.first_seen_at) for row in old)
     Candidate.objects.update(event=F("pk"))
     store(LAST_WEEK, range(7))
     harness.radar("now", "--only", "triage")
 
     store(NEW, range(1))
+    start = os.times()
     seconds, megabytes = harness.radar("now", "--only", "triage")
+    busy = sum(os.times()[2:4]) - sum(start[2:4])
     if Candidate.objects.filter(score=None).exists():
         raise SystemExit("Some candidates were not triaged.")
     harness.report(f"Triage of {NEW:,} with {STORED:,} stored", seconds, "s", at_most=15)
+    harness.report("Its processor time", busy, "s")
     harness.report("Its peak memory", megabytes, "MB", at_most=500)
 
 

@@ -40,6 +40,7 @@ def opening(candidate: Candidate) -> str:
 class Gist:
     candidate: Candidate
     vector: Vectors | None = None
+    is_newly_embedded: bool = False
 
     @cached_property
     def text(self) -> str:
@@ -78,7 +79,7 @@ def read(candidates: QuerySet[Candidate], *, by_meaning: bool) -> list[Gist]:
                 gist.vector = np.frombuffer(assessment.vector, "<f2").astype(np.float32)
         fresh = [gist for gist in gists if gist.vector is None]
         for gist, vector in zip(fresh, embedding.embed([gist.text for gist in fresh]), strict=True):
-            gist.vector = vector
+            gist.vector, gist.is_newly_embedded = vector, True
     return gists
 
 

@@ -15,7 +15,9 @@ SAME = -0.9  # The mean log-odds at which two groups become one.
 DOUBTFUL = -2.2
 NEIGHBOURS = 12
 LEAST_SIMILARITY = 0.3
-COMMON_TERM = 100  # A term in more headlines than this leads nowhere.
+BLOCK = 256  # Rows of similarities held at once.
+LEADING_TERMS = 12
+HOLDERS_PER_TERM = 100
 COMPARED_MEMBERS = 8
 
 
@@ -25,24 +27,29 @@ class Grouping:
     doubts: list[tuple[int, int]]  # The ids of an older and a newer candidate that stayed apart, narrowly.
 
 
-def _neighbours(reports: Sequence[Report], new: int) -> Iterator[tuple[int, int]]:
-    """For each of the first `new` reports, the few others worth a closer look."""
-    vectors, holders = matrix([report.gist for report in reports]), defaultdict(list)
+def _close_in_meaning(reports: Sequence[Report], new: int) -> Iterator[list[int]]:
+    vectors = matrix([report.gist for report in reports])
+    for start in range(0, new, BLOCK):
+        for similarity in vectors[start : min(new, start + BLOCK)] @ vectors.T:
+            close = np.flatnonzero(similarity > LEAST_SIMILARITY)
+            yield close[np.argsort(-similarity[close], kind="stable")[: NEIGHBOURS + 1]].tolist()
+
+
+def _close_in_words(reports: Sequence[Report], new: int) -> Iterator[list[int]]:
+    holders = defaultdict(list)
     for position, report in enumerate(reports):
         for term in report.terms:
             holders[term].append(position)
-    for position, report in enumerate(reports[:new]):
-        if report.gist.vector is not None:
-            similarity = vectors @ vectors[position]
-            close = np.flatnonzero(similarity > LEAST_SIMILARITY)
-            others = close[np.argsort(-similarity[close], kind="stable")[: NEIGHBOURS + 1]].tolist()
-        else:
-            rare = (
-                sorted(term for term in report.terms if len(holders[term]) <= COMMON_TERM) or sorted(report.terms)[:1]
-            )
-            shared = Counter(other for term in rare for other in holders[term][:COMMON_TERM])
-            others = [other for other, _ in shared.most_common(NEIGHBOURS + 1)]
-        yield from ((min(position, other), max(position, other)) for other in others if other != position)
+    for report in reports[:new]:
+        rarest = sorted(report.terms, key=lambda term: (len(holders[term]), term))[:LEADING_TERMS]
+        shared = Counter(other for term in rarest for other in holders[term][:HOLDERS_PER_TERM])
+        yield [other for other, _ in shared.most_common(NEIGHBOURS + 1)]
+
+
+def _pairs(reports: Sequence[Report], new: int) -> set[tuple[int, int]]:
+    """Each of the first `new` reports, with the few others that are worth a closer look."""
+    close = _close_in_meaning if new and reports[0].gist.vector is not None else _close_in_words
+    return {(min(a, b), max(a, b)) for a, others in enumerate(close(reports, new)) for b in others if a != b}
 
 
 def group(new: Sequence[Report], earlier: Sequence[Report]) -> Grouping:
@@ -57,8 +64,10 @@ def group(new: Sequence[Report], earlier: Sequence[Report]) -> Grouping:
     for position, event in enumerate(label):
         members[event].append(position)
 
-    odds = {(a, b): sameness.log_odds(reports[a], reports[b]) for a, b in set(_neighbours(reports, len(new)))}
-    likely = sorted((pair for pair in odds if odds[pair] > DOUBTFUL), key=lambda pair: (-odds[pair], pair))
+    odds = {(a, b): sameness.log_odds(reports[a], reports[b]) for a, b in _pairs(reports, len(new))}
+    likely = [pair for pair in odds if odds[pair] > DOUBTFUL]
+    # A rehash goes to what was covered before a new development can claim it.
+    likely.sort(key=lambda pair: (not reports[pair[1]].covered, -odds[pair], pair))
     for a, b in likely:
         keep, lose = sorted((label[a], label[b]), key=lambda event: (event not in settled, event))
         if odds[a, b] < SAME or keep == lose or lose in settled:

@@ -64,7 +64,8 @@ def neighbours(batch: Collection[Candidate], events: Collection[int]) -> QuerySe
     dates = [candidate.published_at for candidate in batch]
     triaged = Candidate.objects.filter(published_at__range=(min(dates) - RECENT, max(dates) + RECENT))
     ids = {*triaged.exclude(event=None).order_by("-published_at").values_list("pk", flat=True)[:MOST_NEIGHBOURS]}
-    ids.update(Candidate.objects.filter(event__in=events).values_list("pk", flat=True))
+    unpruned = Q(assessment__isnull=False) | Q(story__isnull=False)
+    ids.update(Candidate.objects.filter(unpruned, event__in=events).values_list("pk", flat=True))
     waiting = Story.objects.filter(status__in=[*Story.UNDECIDED, Story.Status.APPROVED]).exclude(candidate__event=None)
     ids.update(waiting.order_by("-id").values_list("candidate", flat=True)[:MOST_COVERED])
     return Candidate.objects.filter(pk__in=ids - {candidate.pk for candidate in batch}).order_by("pk")

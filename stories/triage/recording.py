@@ -134,4 +134,6 @@ def record(batch: Batch, rules: Rubric, profile: str) -> list[Story]:
             Assessment.objects.filter(pk=ruling.pk).update(outcome=Outcome.CROWDED)
     opened = [_open_story(ruling, rules) for ruling in admitted]
     _save_doubts(batch, opened)
+    for gist in batch.embedded:
+        Assessment.objects.filter(pk=gist.candidate.pk).update(vector=gist.packed)
     return opened

@@ -116,10 +116,14 @@ def _by_meaning(
 
 
 def _by_words(
-    gists: Sequence[Gist], needs: list[Interest], tools: list[Interest], rarity: Rarity
+    gists: Sequence[Gist], needs: list[Interest], tools: list[Interest], named: list[list[int]], rarity: Rarity
 ) -> tuple[Vectors, Vectors, dict[str, Vectors]]:
-    wanted = frozenset().union(*(interest.stems for interest in needs + tools))
-    shared = np.sqrt([sum(rarity[term] for term in gist.terms & wanted) for gist in gists])
+    # A one-word name counts only where it is used as a name.
+    wanted = frozenset[str]().union(*(each.stems for each in needs + tools if each.is_need or len(each.stems) > 1))
+    per_item = (wanted.union(*(tools[position].stems for position in found)) for found in named)
+    shared = np.sqrt(
+        [sum(rarity[term] for term in gist.terms & stems) for gist, stems in zip(gists, per_item, strict=False)]
+    )
     # Scaled so that a whole phrase is as strong as a close match by meaning.
     to_needs = 0.6 * _wording(gists, [need.stems for need in needs], rarity)
     return to_needs, 0.6 * _wording(gists, [words.stems(tool.purpose) for tool in tools], rarity), {"context": shared}
@@ -140,12 +144,12 @@ def match(gists: Sequence[Gist], interests: Sequence[Interest], recent: Sequence
     pool, by_meaning = [*gists, *recent], all(gist.vector is not None for gist in gists)
     rarity = Rarity(pool)
     needs, tools = [each for each in interests if each.is_need], [each for each in interests if not each.is_need]
+    positions = naming.named(pool, tools)
     if by_meaning:
         weights, (to_needs, to_roles, columns) = WEIGHTS, _by_meaning(gists, needs, tools, pool, rarity)
     else:
-        weights, (to_needs, to_roles, columns) = WEIGHTS_BY_WORDS, _by_words(gists, needs, tools, rarity)
+        weights, (to_needs, to_roles, columns) = WEIGHTS_BY_WORDS, _by_words(gists, needs, tools, positions, rarity)
     columns |= {"need": _best(to_needs), "role": _best(to_roles)}
-    positions = naming.named(pool, tools)
     counts = np.bincount([position for found in positions for position in found], minlength=len(tools))
     groups = [[n for n, need in enumerate(needs) if bool(need.gap) == is_gap] for is_gap in (True, False)]
 

@@ -42,6 +42,7 @@ class Report:
     terms: dict[str, float]  # The headline's, each with its rarity.
     length: float
     names: frozenset[str]
+    familiar: frozenset[str]
     versions: dict[str, set[str]]
     outlet: tuple[str, frozenset[int]]
     covered: bool
@@ -91,6 +92,7 @@ def describe(
                 terms=terms,
                 length=sum(weight**2 for weight in terms.values()),
                 names=words.stems(capitalised) - ordinary,
+                familiar=familiar,
                 versions=_versions(candidate, title),
                 outlet=(site, sources.get(candidate.pk, frozenset())),
                 covered=candidate.event in covered,
@@ -129,6 +131,8 @@ def _is_development(earlier: Report, later: Report) -> bool:
 
 def signals(a: Report, b: Report) -> dict[str, float]:
     shared = a.terms.keys() & b.terms.keys()
+    if shared <= a.familiar:
+        shared = set()
     one, other = a.gist, b.gist
     days = abs(one.candidate.published_at - other.candidate.published_at).total_seconds() / 86400
     found = {

@@ -23,6 +23,7 @@ class Batch:
     events: dict[int, int]  # By candidate id, as is `sources`.
     sources: dict[int, frozenset[int]]
     doubts: list[tuple[int, int]]
+    embedded: list[gists.Gist]  # Earlier candidates that had no vector, having been triaged without the model.
 
 
 def _standing(candidate: Candidate, sources: int) -> float:
@@ -40,7 +41,7 @@ def _leans(batch: Sequence[gists.Gist], rubric: Rubric, by_meaning: bool) -> lis
 def weigh(ids: Sequence[int], interests: Sequence[Interest], rubric: Rubric, *, by_meaning: bool) -> Batch:
     batch = gists.read(Candidate.objects.filter(pk__in=ids).order_by("pk"), by_meaning=by_meaning)
     if not batch:
-        return Batch([], {}, {}, [])
+        return Batch([], {}, {}, [], [])
     covered = recall.covered()
     recent = gists.read(recall.neighbours([gist.candidate for gist in batch], covered), by_meaning=by_meaning)
     sources = recall.sources([gist.candidate.pk for gist in (*batch, *recent)])
@@ -66,4 +67,4 @@ def weigh(ids: Sequence[int], interests: Sequence[Interest], rubric: Rubric, *, 
             batch, relevance.match(batch, interests, recent), _leans(batch, rubric, by_meaning), strict=True
         )
     ]
-    return Batch(cases, events, sources, grouped.doubts)
+    return Batch(cases, events, sources, grouped.doubts, [gist for gist in recent if gist.is_newly_embedded])

@@ -25,7 +25,7 @@ COMMON = frozenset(
 @lru_cache(maxsize=4096)
 def pattern(phrase: str) -> re.Pattern[str]:
     """Finds the phrase as whole words, however they are spaced or hyphenated."""
-    body = JOINER.join(map(re.escape, filter(None, re.split(JOINER, phrase)))) or re.escape(phrase)
+    body = JOINER.join(map(re.escape, re.split(rf"(?<=[^\W_]){JOINER}(?=[^\W_])", phrase)))
     if UNSPACED.search(phrase):
         return re.compile(body, re.IGNORECASE)
     if len(phrase) <= 2 and phrase.istitle() and phrase.isalpha():
@@ -63,4 +63,4 @@ def stems(text: str) -> frozenset[str]:
 def terms(text: str) -> frozenset[str]:
     """Its stems, with the parts of a name like "PostgreSQL" and the initials of one like "Amazon Web Services"."""
     initials = {"".join(letters).lower() for letters in TITLED_TRIPLE.findall(text)}
-    return stems(text) | stems(HUMP.sub(" ", text)) | initials
+    return stems(f"{text} {HUMP.sub(' ', text)}" if HUMP.search(text) else text) | initials
