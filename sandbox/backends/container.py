@@ -14,6 +14,7 @@ from sandbox.box import NOBODY, SHARED_MEMORY, Backend
 IMAGE = "radar-sandbox"
 LABEL = "radar.trial"
 STALE_AFTER = "10m"
+OPEN_FILES = 4096
 CONTAINERFILE = Path(__file__).parents[1] / "Containerfile"
 # Left to itself Podman adds writable folders of any size, the user's proxy settings and the machine's hosts file.
 PODMAN = ["--read-only-tmpfs=false", "--http-proxy=false", "--no-hosts", "--image-volume=ignore"]
@@ -31,11 +32,14 @@ def _installed() -> list[str]:
 
 def _isolate(engine: list[str], extra: list[str], command: list[str], limits: dict[str, int]) -> list[str]:
     memory = limits["memory"] + limits["disk"]  # The engine counts the folder as memory.
+    processes = 2 * limits["processes"]  # Above the agent's own limit, at which it can say what went wrong.
     return [
         *(*engine, "run", "--rm", "--interactive", "--pull=never", "--log-driver=none", f"--label={LABEL}"),
         *("--network=none", f"--user={NOBODY}:{NOBODY}", "--cap-drop=ALL", "--security-opt=no-new-privileges"),
         *("--read-only", f"--tmpfs=/tmp:rw,exec,mode=1777,size={limits['disk']}", f"--shm-size={SHARED_MEMORY}"),
-        *(f"--memory={memory}", f"--memory-swap={memory}", f"--pids-limit={2 * limits['processes']}"),
+        *(f"--memory={memory}", f"--memory-swap={memory}", f"--pids-limit={processes}"),
+        # As root, an engine would ask for far higher limits than these, which some machines refuse.
+        *(f"--ulimit=nproc={processes}", f"--ulimit=nofile={OPEN_FILES}"),
         *(*extra, "--hostname=sandbox", "--init=false", f"--entrypoint={command[0]}", _image(), *command[1:]),
     ]
 
