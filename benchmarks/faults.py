@@ -111,12 +111,16 @@ class Ordeal:
     def recover(self) -> None:
         from digests import delivery
         from digests.models import Digest
+        from radar_site.core.models import Event
 
         for digest in Digest.objects.filter(mail_status="paused"):
             delivery.carry_on(digest)  # As the editor does, on being told.
         with self.cluster():
             if not self.run_for(RECOVERY_SECONDS):
-                sys.exit("The day's cycle did not recover.")
+                events = [
+                    f"{event.created_at:%d %H:%M} {event.step}: {event}" for event in Event.objects.reverse()[:20]
+                ]
+                sys.exit("\n".join(["The day's cycle did not recover. Its last events:", *reversed(events)]))
 
     def decide(self) -> None:
         from stories import decisions

@@ -20,12 +20,12 @@ def path_of(job: Callable[..., object]) -> str:
     return f"{job.__module__}.{job.__name__}"
 
 
-def enqueue(job: Callable[..., object], *args: int | str) -> None:
-    """Hand a module-level function to the workers. It may run twice.
+def enqueue(job: Callable[..., object] | str, *args: int | str) -> None:
+    """Hand a module-level function, or its dotted path, to the workers. It may run twice.
 
     The queue is a table, so a job commits or rolls back with the caller's transaction.
     """
-    async_task(path_of(run), path_of(job), *args)
+    async_task(path_of(run), job if isinstance(job, str) else path_of(job), *args)
 
 
 def run(path: str, *args: int | str) -> None:

@@ -13,6 +13,8 @@ HOSTS = ["Claude Code", "Ollama", "Postgres", "Django", "Obsidian", "Home Assist
 JOBS = ["browser automation", "calendar access", "PDF parsing", "agent memory", "log search", "schema migration"]
 STACK = {"tools": [*HOSTS, "MCP"], "known_gaps": JOBS[:4]}
 FEED_LENGTH = 40
+# Radar mails no loopback link, so stories have a name. Only a resolver that a test fakes leads it to loopback.
+NEWS_HOST = "tools.example"
 
 
 class Outside(ExitStack):
@@ -46,7 +48,7 @@ class Outside(ExitStack):
         self.registry.repository(f"acme/{name}", files)
         page = f"{text} Its code is at https://github.com/acme/{name} and `pip install {name}` installs it."
         url = self.site.serve(f"/post/{name}", page, headers={"Content-Type": "text/plain"})
-        return f"{name.title()}: an MCP server for {job} in {host}", url, text
+        return f"{name.title()}: an MCP server for {job} in {host}", url.replace("127.0.0.1", NEWS_HOST), text
 
     def _noise(self):
         title = f"{self._word().title()} names {self._word().title()} as its new chief"

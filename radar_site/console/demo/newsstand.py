@@ -44,7 +44,10 @@ class Newsstand(ThreadingHTTPServer):
         feed = Atom1Feed(name, self.url, "")
         for hours, (title, link, text) in enumerate(entries, 1):
             self.pages[link] = format_html(ARTICLE, title=title, text=text)
-            feed.add_item(title, self.url + link, text, pubdate=timezone.now() - timedelta(hours=hours))
+            # An id in GitHub's form, from which a release's version is read.
+            unique_id = f"tag:sample,2027:Entry/{hours}/{link.rpartition('/')[2]}"
+            published = timezone.now() - timedelta(hours=hours)
+            feed.add_item(title, self.url + link, text, pubdate=published, unique_id=unique_id)
         self.pages[path] = feed.writeString("utf-8")
         return self.url + path
 

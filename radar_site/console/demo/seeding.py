@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from django.utils import timezone
-from sources.adding import ensure_source
 
 from digests.models import Publication
-from radar_site.console import firstuse, pipeline
+from radar_site.console import firstuse, pipeline, upkeep
 from radar_site.core.models import Preferences
+from sources.adding import ensure_source
 from sources.models import Source
 from stories.stack.importing import import_file
 
@@ -18,8 +18,9 @@ def seed(feeds: dict[str, str]) -> None:
     Publication.load()
     Publication.objects.update(name="Sample Radar", description="A demo of Radar. None of this news is real.")
     import_file("stack.yaml", Path(__file__).with_name("stack.yaml").read_bytes())
-    # The searches for its gaps would need the internet.
-    Source.objects.filter(origin=Source.Origin.GAP).update(enabled=False)
+    # Its real tools' releases and its gaps' searches would need the internet.
+    upkeep.run_if_due()
+    Source.objects.exclude(target__startswith="radar-sample/").update(enabled=False)
     for name, url in feeds.items():
         ensure_source("feed", url, name=name, origin=Source.Origin.USER, tier=Source.Tier.A)
     pipeline.run_now()
