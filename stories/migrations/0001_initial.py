@@ -462,6 +462,12 @@ class Migration(migrations.Migration):
                 ),
                 ("detail", models.TextField(blank=True)),
                 (
+                    "fingerprint",
+                    models.CharField(
+                        blank=True, editable=False, help_text="Of the text that it is about.", max_length=16
+                    ),
+                ),
+                (
                     "story",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, related_name="checks", to="stories.story"
@@ -532,9 +538,17 @@ class Migration(migrations.Migration):
                         blank=True, help_text="Its name in the registry, if that differs.", max_length=214
                     ),
                 ),
+                (
+                    "private",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Its name is never sent to a registry, a search or the vulnerability check.",
+                    ),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("looked_up_at", models.DateTimeField(blank=True, editable=False, null=True)),
                 ("imported_version", models.CharField(blank=True, editable=False, max_length=100)),
+                ("imported_private", models.BooleanField(default=False, editable=False)),
                 ("compared_pin", models.CharField(blank=True, editable=False, max_length=301)),
             ],
             options={
