@@ -12,7 +12,7 @@ from django.utils.text import get_text_list
 
 from digests import markdown
 from digests.dialects import escape
-from digests.models import Section
+from digests.models import Digest, Dispatch, Section
 from digests.values import Edition
 from radar_site.core import links
 from radar_site.core.claude import budget
@@ -71,9 +71,19 @@ def _troubles(step: Step) -> Iterator[str]:
     yield from map(escape, step.warnings)
 
 
+def _undelivered() -> Iterator[str]:
+    """With no other channel working, this is how the editor hears of them."""
+    for digest in Digest.objects.public().filter(mail_status=Digest.Mail.PAUSED):
+        yield f"**The mail of the digest of {digest.slug} is paused.** {escape(digest.mail_note)}"
+    lately = Dispatch.objects.filter(finished_at__gte=timezone.now() - Preferences.load().period_length)
+    for dispatch in lately.filter(status=Dispatch.Status.FAILED).defer("text", "data"):
+        yield f"**{dispatch.get_output_display()} failed.** {escape(dispatch.result)}"
+
+
 def _attention(steps: list[Step]) -> Iterator[str]:
     troubles = [trouble for step in steps for trouble in _troubles(step)]
     yield from troubles
+    yield from _undelivered()
     if settings.RADAR_ANTHROPIC_API_KEY and budget.exhausted() and not any("budget" in line for line in troubles):
         yield "Claude's budget is spent, so Radar is judging and writing without it."
     if not (Tool.objects.exists() or Gap.objects.exists()):

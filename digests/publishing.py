@@ -137,7 +137,7 @@ def publish(draft: Digest, actor: str, *, seen: str | None = None, send_mail: bo
     draft.save()
     if send_mail:
         delivery.begin(draft)
-    _announce(draft, f"{actor} published the digest of {draft.slug}.")
+    _announce(draft, f"Published the digest of {draft.slug} ({actor}).")
     return draft
 
 
@@ -160,7 +160,7 @@ def withdraw(digest: Digest, actor: str) -> None:
     digest.status, digest.withdrawn_at = Digest.Status.WITHDRAWN, timezone.now()
     digest.save(update_fields=["status", "withdrawn_at"])
     delivery.cancel(digest)
-    _announce(digest, f"{actor} withdrew the digest of {digest.slug}.")
+    _announce(digest, f"Withdrew the digest of {digest.slug} ({actor}).")
 
 
 @transaction.atomic
@@ -183,4 +183,4 @@ def correct(entry: Entry, actor: str, *, note: str, title: str, summary: str, ur
     entry.corrections.append({"day": Preferences.load().today().isoformat(), "note": note})
     entry.save(update_fields=["title", "summary", "url", "corrections"])
     Digest.objects.filter(pk=entry.digest_id).update(corrected_at=timezone.now())
-    _announce(entry.digest, f"{actor} corrected “{title}”.")
+    _announce(entry.digest, f"Corrected “{title}” ({actor}).")

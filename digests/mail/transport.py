@@ -1,5 +1,6 @@
 """The way out for mail: RADAR_SMTP_URL turned into one of Django's back ends, and its errors into outcomes."""
 
+import re
 import smtplib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -131,7 +132,9 @@ def send(connection: BaseEmailBackend, message: EmailMessage) -> None:
     try:
         connection.send_messages([message])
     except OSError as error:
-        raise _outcome(error, getattr(getattr(connection, "connection", None), "handing_over", False)) from error
+        outcome = _outcome(error, getattr(getattr(connection, "connection", None), "handing_over", False))
+        # A refusal often quotes the address, and goes on into notes and notices, where erasing would not find it.
+        raise type(outcome)(re.sub(re.escape(message.to[0]), "the recipient", str(outcome), flags=re.I)) from error
     except ValueError as error:
         raise Rejected("The address can't be written in a mail's header.") from error
 

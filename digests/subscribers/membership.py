@@ -33,7 +33,6 @@ def erase(typed: str) -> bool:
     signups, _ = Signup.objects.filter(email=email).delete()
     subscriber = Subscriber.objects.listed().filter(key=address.key(email)).first()
     if subscriber:
-        subscriber.deliveries.update(error="")  # A server's refusal quotes the address.
         subscriber.email, subscriber.status, subscriber.left_at = "", Subscriber.Status.ERASED, timezone.now()
         subscriber.save()
     return bool(signups or subscriber)

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from digests import composing, editions
-from digests.models import Digest
+from digests.models import Digest, Dispatch
 from radar_site.core.models import Preferences, Step
 from stories.models import Story, Tool
 from tests.digests.samples import approved, layout, publish
@@ -83,6 +83,13 @@ def test_failed_steps_and_warnings_are_reported(step):
     text = brief(step)
     assert "A quiet day" not in text
     assert "**The sandbox step failed.** No back end.\n- Budget spent." in text
+
+
+def test_paused_mail_and_failed_outputs_are_reported(step):
+    publish("Kiln")
+    Digest.objects.update(mail_status="paused", mail_note="No login.")
+    Dispatch.objects.create(output="slack", status="failed", result="It answered 404.", finished_at=timezone.now())
+    assert "is paused.** No login.\n- **Slack failed.** It answered 404." in brief(step)
 
 
 def test_a_second_cycle_keeps_the_one_draft_and_leaves_out_what_was_published(step):

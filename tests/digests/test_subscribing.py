@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from digests import delivery, pruning
-from digests.models import Delivery, Signup, Subscriber
+from digests.models import Delivery, Digest, Signup, Subscriber
 from digests.subscribers import importing, membership, signups
 from radar_site.core import killswitch
 from tests.digests.samples import publish, readers
@@ -126,7 +126,7 @@ def test_an_erased_address_is_stored_nowhere_and_returns_only_by_signing_up(sign
     sign_up(email)
     command("subscribers", "erase", email.upper())
     importing.import_csv(email.encode())
-    assert email not in str([list(model.objects.values()) for model in (Subscriber, Signup, Delivery)])
+    assert email not in str([list(model.objects.values()) for model in (Subscriber, Signup, Delivery, Digest)])
     smtp.at_recipient = lambda address: None
     sign_up(email)
     visitor.post(link(smtp, "confirm"))
