@@ -50,7 +50,8 @@ class Source(models.Model):
         constraints = [models.UniqueConstraint(fields=["kind", "target"], name="one_source_per_target")]
 
     def __str__(self) -> str:
-        return self.name or re.sub(r"(?<=://)[^/?#]*@", "", self.target)  # Without any login in its address.
+        # Of an address only the host, since the rest may hold a login or a token.
+        return self.name or re.sub(r"^\w+://(?:[^/?#]*@)?([^/?#]*).*", r"\1", self.target)
 
     @property
     def has_age_limit(self) -> bool:

@@ -11,11 +11,11 @@ from typing import Any
 from radar_site.core import killswitch
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import FetchError, Refused, Reply, Unreachable, fetch, retry_after
-from radar_site.core.fetch.crawling import Ask
+from radar_site.core.fetch.crawling import Ask, host_of
 from radar_site.core.redaction import redact
 from radar_site.core.text import one_line
 from sources.identity import digest
-from sources.kinds import KINDS
+from sources.kinds import KINDS, bridge
 from sources.models import Source
 from sources.values import Item, Kind, Page, Request, Skipped, Unreadable
 
@@ -57,6 +57,7 @@ class Outcome:
     error: str = ""
     skipped: bool = False
     gone: bool = False
+    is_bridge: bool = False  # Followed as a plain feed, and found to be a bridge.
     unreachable: bool = False
 
     def fail(self, error: Exception) -> "Outcome":
@@ -131,6 +132,11 @@ def _read_pages(outcome: Outcome, reply: Reply, pace: Pace) -> Generator[Ask, Re
     return number == 1 and not page.next
 
 
+def _links_back(items: list[Item], reply: Reply) -> bool:
+    host = host_of(reply.url)
+    return any(host in f"{item.url} {item.title} {item.summary}" for item in items)
+
+
 def _poll(outcome: Outcome, pace: Pace) -> Generator[Ask, Reply, None]:
     source, kind = outcome.source, kind_of(outcome.source)
     request = kind.request(source)
@@ -146,6 +152,10 @@ def _poll(outcome: Outcome, pace: Pace) -> Generator[Ask, Reply, None]:
         is_unchanged = reply.ok and is_repeat and body_digest == source.body_digest
         # An unchanged first page says nothing of later ones.
         is_whole = is_unchanged or (yield from _read_pages(outcome, reply, pace))
+        # Such items would publish the bridge's address. Its own kind knows how to keep that out.
+        if source.kind == "feed" and bridge.signs(reply) and _links_back(outcome.items, reply):
+            outcome.items, outcome.changes, outcome.is_bridge = [], {}, True
+            return
         outcome.changes |= {
             "request_digest": request_digest if is_whole else "",
             "body_digest": body_digest,

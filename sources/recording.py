@@ -8,9 +8,11 @@ from typing import Any
 from django.db import InterfaceError, OperationalError, transaction
 from django.utils import timezone
 
+from radar_site.core.errors import RadarError
 from radar_site.core.models import Preferences
+from sources.adding import retarget
 from sources.identity import web_link
-from sources.kinds import KINDS
+from sources.kinds import KINDS, bridge
 from sources.models import Source
 from sources.polling import Outcome
 from sources.store import Citation, Stored, cite, store
@@ -64,6 +66,13 @@ def _move(outcome: Outcome) -> None:
         row.update(target=target)
 
 
+def _make_bridge(source: Source) -> None:
+    try:
+        retarget(source, bridge.at(source.target))
+    except RadarError as error:
+        Source.objects.filter(pk=source.pk).update(enabled=False, last_error=f"{error} {SWITCHED_OFF}")
+
+
 @transaction.atomic
 def _write(outcomes: list[Outcome], citations: list[Citation]) -> Stored:
     """A cursor or a validator is never stored without the items that it vouches for."""
@@ -86,6 +95,8 @@ def _write(outcomes: list[Outcome], citations: list[Citation]) -> Stored:
     for outcome in outcomes:
         if outcome.moved_to:
             _move(outcome)
+        elif outcome.is_bridge:
+            _make_bridge(outcome.source)
     return stored
 
 

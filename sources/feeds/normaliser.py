@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from radar_site.core.text import one_line
 from sources.feeds.dates import read_date
 from sources.feeds.plain import shortened, summary_text, title_text
 from sources.feeds.raw import RawEntry, RawFeed, in_good_time
@@ -28,7 +29,7 @@ def _link(entry: RawEntry, base: str, home: str, words: str) -> str:
 
 def _item(entry: RawEntry, base: str, home: str) -> Item | None:
     summary = summary_text(entry.summary) or summary_text(entry.content)
-    title = title_text(entry.title, is_text=entry.title_is_text) or shortened(summary, UNTITLED_LENGTH)
+    title = title_text(entry.title, is_text=entry.title_is_text) or shortened(one_line(summary), UNTITLED_LENGTH)
     if not (url := _link(entry, base, home, f"{title} {summary[:UNTITLED_LENGTH]}".strip())):
         return None
     return Item(

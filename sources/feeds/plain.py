@@ -1,4 +1,4 @@
-"""One line of plain text, from what may or may not be HTML."""
+"""Plain text, from what may or may not be HTML."""
 
 import html.entities
 import re
@@ -21,6 +21,7 @@ BLOCK_EDGE = re.compile(rf"<(?=/?(?:{BLOCK})[\s/>])", re.IGNORECASE)
 FORMATTING = re.compile(
     rf"<({INLINE}|p|div|h[1-6])(?:\s[^<>]*)?>(.*?)</\1>|<br ?/>|<img\s[^<>]*src=[^<>]*>", re.I | re.S
 )
+BLANK_LINE = re.compile(r"\n\s*\n")
 WRAPPED = re.compile(r"\s*<!\[CDATA\[(.*)\]\]>\s*", re.DOTALL)
 # The semicolon is required, or "?a=1&copy=2" would gain a copyright sign.
 ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});")
@@ -70,17 +71,17 @@ def title_text(title: str, *, is_text: bool = False) -> str:
 
 
 def _visible_text(markup: str) -> str:
-    tree = LexborHTMLParser(BLOCK_EDGE.sub(" <", markup).encode(errors="ignore"))
+    tree = LexborHTMLParser(BLOCK_EDGE.sub("\n\n<", markup).encode(errors="ignore"))
     tree.strip_tags(["script", "style", "svg", "iframe", "noscript", "template"])
     return tree.body.text() if tree.body else ""
 
 
 def summary_text(markup: str, length: int = LONGEST_SUMMARY) -> str:
-    """The start of what a reader would see."""
+    """The start of what a reader would see, with a line for each paragraph."""
     for prefix in HTML_PREFIXES:
         start = markup[:prefix]
         text = _visible_text(start) if MARKUP.search(start) else unescaped(start)
-        text = _tidy(text.lstrip()[: 3 * length])
+        text = "\n".join(filter(None, map(_tidy, BLANK_LINE.split(text.lstrip()[: 3 * length]))))
         if len(markup) <= prefix:
             break
         if len(text) > length // 5:

@@ -51,7 +51,7 @@ def _cleaned(item: Item) -> Item | None:
         return None
     item.url = url
     item.title = shortened(one_line(item.title) or without_tracking(item.original_url or url), LONGEST_TITLE)
-    item.summary = shortened(item.summary if item.summary.isprintable() else printable(item.summary), LONGEST_SUMMARY)
+    item.summary = shortened(printable(item.summary), LONGEST_SUMMARY)
     item.facts = item.facts and _storable(item.facts)
     return item
 

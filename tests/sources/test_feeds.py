@@ -207,7 +207,8 @@ def test_entries_without_links_stay_apart_and_keep_a_private_feed_private():
 
 def test_a_summary_is_what_a_reader_would_see():
     markup = f"<style>{'a{}' * 3000}</style><p>K<b>iln</b> &amp; co.</p><p>Next<script>x()</script></p>"
-    assert read(rss(item("", LINK, f"<description>{escape(markup)}</description>")))[0].title == "Kiln & co. Next"
+    [entry] = read(rss(item("", LINK, f"<description>{escape(markup)}</description>")))
+    assert (entry.title, entry.summary) == ("Kiln & co. Next", "Kiln & co.\nNext")
 
 
 @pytest.mark.parametrize(

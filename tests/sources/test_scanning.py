@@ -19,6 +19,7 @@ from sources.values import Item, Kind, Page, Request, Skipped
 from tests.atom import atom
 from tests.factories import make_source
 from tests.loopback import Site
+from tests.sources.feeds import item, rss
 
 pytestmark = pytest.mark.django_db
 
@@ -236,6 +237,18 @@ def test_a_secret_address_stays_out_of_errors(site, paged, settings):
     scan()
     assert "RADAR_ALLOWED_NETWORKS" in now(source).last_error
     assert "127.0.0.1" not in now(source).last_error
+
+
+def test_a_feed_that_gives_away_its_bridge_becomes_a_bridged_account(site):
+    posts = [item("Post", "https://a.example/1"), item("Picture", f"{site.url}/picture")]
+    source = follow(site, body=rss(*posts, head="<generator>RSSHub</generator>"))
+    assert (scan().new, now(source).kind, now(source).secret_url) == (0, "bridge", source.target)
+    scan()
+    assert [one.title for one in Candidate.objects.all()] == ["Post"]
+
+
+def test_a_nameless_source_is_known_by_its_host_alone():
+    assert str(Source(target="https://me:pw@a.example/t0ken?key=k")) == "a.example"
 
 
 def test_the_kill_switch_ends_a_scan_and_keeps_what_was_read(site):

@@ -7,6 +7,7 @@ import click
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
 from sources import adding, opml
+from sources.drafts import public_address
 from sources.models import Source
 
 
@@ -47,7 +48,7 @@ def _follow(url: str) -> None:
     source = adding.stored(found.source)
     if found.note:
         click.echo(one_line(found.note), err=True)
-    click.echo(one_line(f"Following {source} ({source.kind}): {adding.public_address(source)}"))
+    click.echo(one_line(f"Following {source} ({source.kind}): {public_address(source)}"))
     for item in found.items[:3]:
         click.echo(f"  {one_line(item.title)}")
 
@@ -79,7 +80,7 @@ def list_() -> None:
     """One line for each: id, tier, kind, health, name, address and last error, separated by tabs."""
     for source in Source.objects.defer("cursor").order_by("pk"):
         state = (str(source.pk), source.tier, source.kind, _health(source))
-        cells = (*state, source.name, adding.public_address(source), source.last_error)
+        cells = (*state, source.name, public_address(source), source.last_error)
         click.echo("\t".join(map(one_line, cells)).rstrip())
 
 
