@@ -50,7 +50,7 @@ def deliver(mailbox, name, folder="INBOX", url=None, arrived=None):
 
 def test_each_message_is_read_once_and_is_left_unread(mailbox, poll, inbox, site):
     tracked = site.serve(
-        "/c/Zx81kQ", status=302, headers={"Location": "https://kiln.example/all-about-clay?reader=Zx81kQ"}
+        "/ss/c/Zx81kQ", status=302, headers={"Location": "https://kiln.example/all-about-clay?reader=Zx81kQ"}
     )
     deliver(mailbox, "clay", url=tracked)
     assert titles(poll(inbox)) == ["All about clay"]
@@ -83,10 +83,10 @@ def test_a_folder_that_was_made_anew_is_read_from_its_start(mailbox, poll):
 
 
 def test_a_link_whose_tracker_was_down_is_tried_again_without_holding_up_other_mail(mailbox, poll, inbox, site):
-    deliver(mailbox, "clay", url=site.serve("/c/Zx81kQ", status=503))
+    deliver(mailbox, "clay", url=site.serve("/ss/c/Zx81kQ", status=503))
     deliver(mailbox, "glaze")
     assert titles(poll(inbox)) == ["All about glaze"]
-    site.serve("/c/Zx81kQ", status=302, headers={"Location": "https://kiln.example/clay"})
+    site.serve("/ss/c/Zx81kQ", status=302, headers={"Location": "https://kiln.example/clay"})
     assert titles(poll(inbox)) == ["All about clay"]
     assert inbox.cursor["again"] == []
 

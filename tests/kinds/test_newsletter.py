@@ -1,13 +1,14 @@
 import time
 from base64 import urlsafe_b64encode
+from email import message_from_bytes, policy
 from urllib.parse import quote
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sources.kinds.imap import newsletter, tracking
-from tests.kinds.samples import HTML, letter, story, titles
+from sources.kinds.imap import addresses, newsletter, tracking
+from tests.kinds.samples import letter, story, titles
 
 TOKEN = "u8Kq2Zr7Xw"
 POST = "https://kiln.example/posts/kiln-2"
@@ -65,6 +66,7 @@ def test_a_destination_that_the_link_carries_is_taken_without_asking_anyone(link
         (f"https://www.youtube.com/watch?v=dQ4w9Xc&who={TOKEN}", "https://www.youtube.com/watch?v=dQ4w9Xc"),
         (f"https://github.com/acme/K1lnX9?who={TOKEN}", "https://github.com/acme/K1lnX9"),
         (f"https://blog.example/2027/01/why-kiln-won-8f3a9c1d2e4b?token={TOKEN}", "https://blog.example/2027/01/why-kiln-won-8f3a9c1d2e4b"),
+        (f"https://x.com/ada/status/1881234567?t={TOKEN}", "https://x.com/ada/status/1881234567"),
         (f"https://letter.example/{TOKEN}", None),
         (f"https://letter.example/read-this-now/{TOKEN}", None),
         (f"https://letter.example/page.php?id={TOKEN}", None),
@@ -74,34 +76,57 @@ def test_a_destination_that_the_link_carries_is_taken_without_asking_anyone(link
     ],
 )  # fmt: skip
 def test_only_an_address_that_names_a_page_is_public(link, public):
-    assert tracking.public_form(link) == public
+    assert addresses.public_form(link, knows_reader=False) == public
 
 
 def test_an_opaque_tracker_is_asked_where_it_leads_and_the_destination_is_left_alone(site):
-    second = site.serve(f"/r/{TOKEN}", status=302, headers={"Location": f"{site.url}/kiln-2-is-out?reader={TOKEN}"})
-    first = site.serve(f"/c/{TOKEN}", status=301, headers={"Location": second})
+    second = site.serve(
+        f"/ss/c/2/{TOKEN}", status=302, headers={"Location": f"{site.url}/kiln-2-is-out?reader={TOKEN}"}
+    )
+    first = site.serve(f"/ss/c/{TOKEN}", status=301, headers={"Location": second})
     assert urls(story(first) * 2) == [f"{site.url}/kiln-2-is-out"]
-    assert [asked.path for asked in site.requests] == [f"/c/{TOKEN}", f"/r/{TOKEN}"]
+    assert [asked.path for asked in site.requests] == [f"/ss/c/{TOKEN}", f"/ss/c/2/{TOKEN}"]
 
 
 @pytest.mark.parametrize(
-    ("head", "expected"),
+    ("link", "is_counter"),
     [
-        (f'<meta http-equiv="Refresh" content="0; url={POST}?u={TOKEN}">', [POST]),
-        ('<link rel="canonical" href="https://kiln.example/a/8812345">', ["https://kiln.example/a/8812345"]),
-        (f'<link rel="canonical" href="/read/{TOKEN}">', []),
-        (f'<link rel="canonical" href="/other/{TOKEN}">', []),
-        ("<script>location = '…'</script>", []),
+        ("https://u123.ct.sendgrid.net/ls/click?upn=u001.Ab-2Fcd", True),
+        ("https://link.mail.beehiiv.com/ss/c/u001.Ab_cd/4bk/h1", True),
+        ("https://kiln.us1.list-manage.com/track/click?u=1&id=2&e=3", True),
+        ("https://substack.com/redirect/8f3a9c1d-2e4b-4c5d-9e6f-7a8b9c0d1e2f?j=eyJ1.Ab", True),
+        ("https://u123.ct.sendgrid.net/wf/unsubscribe?upn=Ab", False),
+        ("https://u123.ct.sendgrid.net/asm/?user_id=1&data=Ab", False),
+        ("https://kiln.us1.list-manage.com/profile?u=1&id=2&e=3", False),
+        ("https://substack.com/redirect/2/eyJlIjoi.Ab", False),
     ],
 )
-def test_a_tracker_that_answers_with_a_page_is_dropped_unless_the_page_names_a_public_address(site, head, expected):
-    assert urls(story(site.serve(f"/read/{TOKEN}", head, headers=HTML))) == expected
+def test_only_a_mail_services_click_counter_may_be_asked(link, is_counter):
+    assert addresses.is_counter(link) == is_counter
 
 
-def test_a_page_with_a_number_for_a_name_is_kept_if_a_tracker_led_to_it_and_it_vouches_for_itself(site):
-    page = site.serve("/story/8812345", '<link rel="canonical" href="/story/8812345">', headers=HTML)
-    tracked = site.serve(f"/c/{TOKEN}", status=302, headers={"Location": f"{page}?u={TOKEN}"})
-    assert urls(story(tracked)) == [page]
+@pytest.mark.parametrize("path", [f"/{TOKEN}", f"/c/{TOKEN}", f"/x?t={TOKEN}", f"/peru-tilaus-{TOKEN}", "/a8/Kq2/7Xw"])
+@pytest.mark.parametrize("behind_counter", [False, True])
+@pytest.mark.parametrize("forwarded", [False, True])
+def test_an_unsubscribe_link_that_no_word_gives_away_is_not_opened_or_kept(site, path, behind_counter, forwarded):
+    link = site.url + path
+    if behind_counter:
+        link = site.serve("/ss/c/Ab12Cd", status=302, headers={"Location": link})
+    headers = {} if forwarded else {"List_Unsubscribe": f"<{site.url}/another>"}
+    assert urls(story(link, "En halua enää uutiskirjettä") + story(POST), **headers) == [POST]
+    assert [asked.path for asked in site.requests] == ["/ss/c/Ab12Cd"] * behind_counter
+
+
+def test_a_post_with_an_id_is_kept_from_a_site_that_did_not_send_the_letter():
+    theirs, own = (f"https://{host}/why-kiln-won-8f3a9c1d2e4b" for host in ("blog.example", "www.letter.example"))
+    assert urls(story(theirs) + story(own), List_Unsubscribe="<mailto:leave@letter.example>") == [theirs]
+
+
+def test_the_plain_edition_tells_where_an_unknown_tracker_leads(site):
+    message = message_from_bytes(letter(f"[Kiln 2 fires builds]({POST}?u={TOKEN})", "plain"), policy=policy.default)
+    message.add_alternative(story(f"{site.url}/{TOKEN}"), "html")
+    assert [item.url for item in items(message.as_bytes())] == [POST]
+    assert site.requests == []
 
 
 @pytest.mark.parametrize(
@@ -124,19 +149,19 @@ def test_a_page_with_a_number_for_a_name_is_kept_if_a_tracker_led_to_it_and_it_v
 )
 @pytest.mark.parametrize("at_the_top", [True, False])
 def test_a_link_that_could_act_on_the_subscription_is_never_followed(site, small_print, at_the_top):
-    parts = [f"<div>{small_print.format(f'{site.url}/c/{TOKEN}')}</div>", story(POST, blurb="It is hot. " * 40)]
+    parts = [f"<div>{small_print.format(f'{site.url}/ss/c/{TOKEN}')}</div>", story(POST, blurb="It is hot. " * 40)]
     assert urls("".join(parts if at_the_top else reversed(parts))) == [POST]
     assert site.requests == []
 
 
 def test_an_account_link_is_not_followed_under_any_label_nor_behind_a_tracker(site):
     leave, hidden = f"{site.url}/{TOKEN}", f"{site.url}/unsubscribe/{TOKEN}"
-    tracked = site.serve("/c/Ab12Cd", status=302, headers={"Location": hidden})
+    tracked = site.serve("/ss/c/Ab12Cd", status=302, headers={"Location": hidden})
     wrapped = f"{site.url}/c/Ef34Gh?url={quote(f'{site.url}/account/{TOKEN}')}"
     body = "".join(map(story, [leave, hidden, tracked, wrapped]))
 
     assert urls(body, List_Unsubscribe=f"<mailto:leave@letter.example>, <{leave}>") == []
-    assert [asked.path for asked in site.requests] == ["/c/Ab12Cd"]
+    assert [asked.path for asked in site.requests] == ["/ss/c/Ab12Cd"]
 
 
 def test_mail_that_is_not_a_newsletter_gives_nothing(site):

@@ -4,7 +4,7 @@ import email
 import email.policy
 import re
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from email.message import EmailMessage
 from html import escape
@@ -51,6 +51,7 @@ class Link:
     title: str
     summary: str
     may_ask: bool  # Only a link that is plainly a story's may be asked where it leads.
+    plain_url: str = ""  # What the message's plain-text edition has after the same title.
 
 
 @dataclass(slots=True)
@@ -58,6 +59,11 @@ class Letter:
     links: list[Link] = field(default_factory=list)
     sent: datetime | None = None
     forbidden: set[str] = field(default_factory=set)  # The addresses of its List-Unsubscribe header.
+    headers: str = ""  # In lower case. Empty if they don't tell who sent it, as when it was forwarded.
+
+    def is_from(self, site: str) -> bool:
+        """Whether the site may have had a hand in sending it, and so know who the reader is."""
+        return not self.headers or site in self.headers
 
 
 @dataclass(slots=True)
@@ -113,13 +119,17 @@ def _as_html(plain: str) -> str:
     return "".join(paragraphs)
 
 
-def _markup(message: EmailMessage) -> str:
+def _edition(message: EmailMessage, subtype: str) -> str:
     # The email package raises all of these on damaged headers and unknown character sets.
     with suppress(LookupError, ValueError, AttributeError, TypeError):
-        if body := message.get_body(("html", "plain")):
-            content: str = body.get_content()
-            return content if body.get_content_subtype() == "html" else _as_html(content)
+        if body := message.get_body((subtype,)):
+            return str(body.get_content())
     return ""
+
+
+def _with_plain_url(link: Link, plain: str) -> Link:
+    found = set(re.findall(rf"{re.escape(link.title)}\W{{1,4}}?({PLAIN_LINK.pattern})", plain))
+    return replace(link, plain_url=found.pop().rstrip(".,")) if len(found) == 1 else link
 
 
 def _sent(message: EmailMessage) -> datetime | None:
@@ -179,10 +189,14 @@ def split(raw: bytes) -> Letter:
     """Mail that is not a newsletter gives nothing: the links in a password reset or a friend's note are private."""
     message = email.message_from_bytes(raw, EmailMessage, policy=email.policy.default)
     listed = {name.lower(): str(value) for name, value in message.raw_items() if name.lower().startswith("list-")}
-    paragraphs = _paragraphs(_markup(message))
+    plain = _edition(message, "plain")
+    paragraphs = _paragraphs(_edition(message, "html") or _as_html(plain))
     if not listed and not any(FOOTER.search(paragraph.text) for paragraph in paragraphs):
         return Letter()
     forbidden = set(re.findall(r"<([^<>]+)>", "".join(listed.get("list-unsubscribe", "").split())))
     for paragraph in paragraphs:
         forbidden.update(url for url, pieces in paragraph.labels.items() if FOOTER.search("".join(pieces)))
-    return Letter(_links(_editorial(paragraphs)), _sent(message), forbidden)
+    plain = one_line(plain)
+    links = [_with_plain_url(link, plain) for link in _links(_editorial(paragraphs))]
+    headers = " ".join(str(value) for _, value in message.raw_items()) if "list-unsubscribe" in listed else ""
+    return Letter(links, _sent(message), forbidden, headers.lower())
