@@ -1,11 +1,15 @@
 import threading
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from radar_site.core import killswitch
 from radar_site.core.errors import RadarError
-from sources.articles import fill_bodies, read_url, readme
-from sources.models import Candidate
+from sources import articles, hosts, scanning
+from sources.adding import ensure_source
+from sources.articles import fill_bodies, read_url
+from sources.models import Candidate, Host
 from tests.factories import make_candidate
 from tests.kinds.samples import HTML
 from tests.loopback import Site
@@ -35,9 +39,8 @@ def test_a_page_that_is_missing_is_an_error_and_a_download_has_no_text(site, db)
 
 def test_a_readme_is_found_under_any_usual_name_without_the_api(service):
     service.serve("/acme/kiln/HEAD/README.rst", "Kiln\n====\n\nFires builds.")
-    assert readme("acme/kiln").endswith("Fires builds.")
-    assert read_url("https://github.com/acme/kiln").title == "acme/kiln"
-    assert readme("acme/none") == ""
+    item = read_url("https://github.com/acme/kiln")
+    assert (item.title, item.body.splitlines()[-1]) == ("acme/kiln", "Fires builds.")
 
 
 def test_with_a_token_a_folders_readme_comes_from_the_api(service, settings):
@@ -83,9 +86,32 @@ def test_a_host_that_asks_for_a_pause_is_left_alone_and_its_pages_can_be_tried_l
     candidates = [make_candidate(url=site.serve(f"/{n}", status=429)) for n in range(3)]
     fill_bodies(candidates)
     assert len(site.requests) == 1
+    ensure_source("feed", f"{site.url}/feed")
+    assert scanning.scan().postponed == 1
+
     site.serve("/0", ARTICLE, headers=HTML)
+    Host.objects.update(quiet_until=timezone.now() - timedelta(seconds=1))
     fill_bodies(candidates[:1])
     assert candidates[0].body
+
+
+def test_a_pause_that_a_scan_was_asked_for_holds_for_articles_too(site, poll):
+    poll(ensure_source("feed", site.serve("/feed", status=429, headers={"Retry-After": "600"})))
+    candidate = make_candidate(url=site.serve("/post", ARTICLE, headers=HTML))
+    fill_bodies([candidate])
+    assert ([asked.path for asked in site.requests], candidate.facts) == (["/feed"], {})
+
+
+def test_a_host_is_left_to_the_scan_that_is_busy_with_it(site, poll, monkeypatch):
+    monkeypatch.setattr(articles, "PATIENCE", 0.1)
+    poll(ensure_source("feed", site.serve("/feed", status=404)))
+    candidate = make_candidate(url=site.serve("/post", ARTICLE, headers=HTML))
+    with hosts.claimant() as scan:
+        hosts.claim([Host.objects.get().pk], scan)
+        fill_bodies([candidate])
+        assert len(site.requests) == 1
+    fill_bodies([candidate])
+    assert candidate.body
 
 
 def test_hosts_are_read_at_the_same_time(site, db):
