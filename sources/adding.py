@@ -4,10 +4,10 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from radar_site.core.errors import RadarError
-from sources.drafts import draft, named, public_address, recognise
+from sources.drafts import draft, named, public_address
 from sources.models import Source
 
-__all__ = ["add_url", "ensure_source", "public_address", "recognise", "retarget", "stored"]
+__all__ = ["ensure_source", "public_address", "retarget", "stored"]
 
 
 def stored(source: Source) -> Source:
@@ -43,10 +43,3 @@ def ensure_source(
     source = named(draft(kind, target), name)
     source.origin, source.tier = origin, tier
     return stored(source)
-
-
-def add_url(url: str) -> Source:
-    """Find what can be followed at an address, and follow it."""
-    from sources.discovery import discover  # Commands that only read start without the crawler.
-
-    return stored(discover(url).source)

@@ -4,6 +4,7 @@ import copy
 import re
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from urllib.parse import urljoin, urlsplit
 
@@ -14,7 +15,7 @@ from radar_site.core.errors import RadarError
 from radar_site.core.fetch import FetchError, Reply, fetch
 from sources import polling
 from sources.drafts import named, recognise
-from sources.kinds import KINDS, bridge, html
+from sources.kinds import KINDS, bridge, html, private, youtube
 from sources.models import Source
 from sources.values import Item, Page, Skipped, Unreadable
 
@@ -102,7 +103,7 @@ def _attempt(url: str, kind: str, deadline: float) -> Found | None:
         return None
     try:
         source = recognise(url)
-        return preview(source if kind == "feed" or source.secret_url else Source(kind=kind, target=url))
+        return preview(source if kind == "feed" or source.kind == "bridge" else Source(kind=kind, target=url))
     except killswitch.Stopped:
         raise
     except RadarError:
@@ -128,9 +129,12 @@ def _behind_page(url: str, reply: Reply) -> Found | None:
         return listing
 
 
-def discover(url: str) -> Found:
-    """Raises `RadarError`, saying what was tried, if there is nothing to follow."""
-    source = recognise(url)
+def explore(source: Source) -> Found:
+    """What was taken for a feed may be any page. Raises `RadarError`, saying what was tried, if nothing is found."""
+    if source.kind == "private" and source.secret_url:
+        with suppress(Unreadable):
+            return preview(source)
+        source = Source(kind="feed", target=private.without_keys(source.secret_url))
     if source.kind != "feed":
         return preview(source)
     request = KINDS["feed"].request(source)
@@ -139,14 +143,20 @@ def discover(url: str) -> Found:
         raise Unreadable(polling.complaint(KINDS["feed"], reply))
     # A login in the address would be lost with a move.
     address = source.target if "@" in urlsplit(source.target).netloc else reply.moved_to or source.target
-    if bridge.SIGNATURE.search(reply.body, 0, 4000):
+    if bridge.signs(reply):
         return preview(bridge.at(address))
+    if channel := youtube.channel_on(reply):
+        return preview(Source(kind="youtube", target=channel))
     if address != source.target and (moved := recognise(address)).kind != "feed":
         return preview(moved)
     found = _read_as("feed", address, reply) or _read_as("sitemap", address, reply) or _behind_page(address, reply)
     if found is None:
         raise RadarError(
             "No feed, sitemap or list of posts was found at that address. "
-            "Try the site's blog or news page, or add it in the admin as a web page with a CSS selector."
+            "Try the site's blog or news page, or choose the kind “Web page” and give a CSS selector."
         )
     return found
+
+
+def discover(url: str) -> Found:
+    return explore(recognise(url))

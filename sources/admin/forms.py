@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -12,13 +13,19 @@ WIDE = {"class": "vLargeTextField"}
 SELECTOR_HELP = "For a web page, a CSS selector such as “article h2 a”. For a sitemap, a path such as /blog/."
 
 
+def _recognised(typed: str) -> Source:
+    if not re.search(r"\w[./:]\S", typed):
+        raise RadarError("That is not a web address. For a search or a mail folder, choose its kind below.")
+    return drafts.recognise(typed)
+
+
 def _drafted(form: forms.BaseForm, kind: str) -> Source:
-    """The unsaved source that a form describes. A bridge's address is taken out of the form, to be shown no more."""
+    """The unsaved source that a form describes. A secret address is taken out of the form, to be shown no more."""
     typed, selector = form.cleaned_data["target"], form.cleaned_data.get("selector", "")
     try:
-        source = drafts.draft(kind, typed) if kind else drafts.recognise(typed)
+        source = drafts.draft(kind, typed) if kind else _recognised(typed)
     except RadarError as error:
-        if kind == "bridge":
+        if kind and KINDS[kind].secret:
             _show_target(form, "")
         raise forms.ValidationError({"target": str(error)}) from None
     if source.secret_url:
@@ -52,13 +59,15 @@ class FindForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         if "target" in self.cleaned_data:
-            self.cleaned_data["source"] = _drafted(self, self.cleaned_data.get("kind", ""))
+            kind, typed = self.cleaned_data.get("kind", ""), self.cleaned_data["target"]
+            # An address may not say which channel it is, until its page has been read.
+            if kind == "youtube" and re.match(r"@|.*youtu\.?be", typed):
+                kind, self.cleaned_data["target"] = "", re.sub("^@", "youtube.com/@", typed)
+            self.cleaned_data["source"] = _drafted(self, kind)
         return self.cleaned_data
 
-    def conceal(self, source: Source) -> None:
-        """An address may turn out to be a bridge's only once it has been fetched."""
-        if source.secret_url:
-            self.data = {"target": source.target, "kind": source.kind}
+    def show(self, source: Source) -> None:
+        self.data = {"target": source.target, "kind": source.kind}
 
 
 class FollowForm(forms.ModelForm):

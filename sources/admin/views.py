@@ -27,7 +27,7 @@ def _page(request: HttpRequest, template: str, title: str, **context: Any) -> Ht
 
 
 def _keep(request: HttpRequest, source: Source) -> str:
-    """A draft waits in the session and not in the page, because it may hold a bridge's address."""
+    """A draft waits in the session and not in the page, because it may hold a secret address."""
     token, kept = secrets.token_hex(8), list(request.session.get("source_drafts", {}).items())
     draft = {field: getattr(source, field) for field in DRAFT_FIELDS}
     request.session["source_drafts"] = dict([*kept, (token, draft)][-DRAFTS_KEPT:])
@@ -35,7 +35,7 @@ def _keep(request: HttpRequest, source: Source) -> str:
 
 
 def _with_secret(request: HttpRequest, source: Source, edited: Source | None) -> Source:
-    """A bridge comes back from the form as its label."""
+    """A secret address comes back from the form as its label."""
     known = [*request.session.get("source_drafts", {}).values(), *([vars(edited)] if edited else [])]
     same = (draft["secret_url"] for draft in known if draft["target"] == source.target)
     source.secret_url = source.secret_url or next(filter(None, same), "")
@@ -44,16 +44,19 @@ def _with_secret(request: HttpRequest, source: Source, edited: Source | None) ->
 
 def _preview(request: HttpRequest, form: FindForm, edited: Source | None) -> dict[str, Any]:
     source = _with_secret(request, form.cleaned_data["source"], edited)
-    must_search = source.kind == "feed" and not form.cleaned_data["kind"]
+    chosen = form.cleaned_data["kind"]
     try:
-        found = discovery.discover(source.target) if must_search else discovery.preview(source)
+        # A saved source, or a feed that was said to be private, must not turn into another.
+        found = discovery.preview(source) if edited or chosen == "private" else discovery.explore(source)
     except RadarError as error:
-        if must_search:
+        if source.kind == "feed" and chosen != "feed":
             form.add_error("target", str(error))
             return {}
         found = discovery.Found(drafts.named(source, ""), note=str(error))
+    # Whether an address is a secret may be known only once it has been fetched.
+    if source.secret_url or found.source.secret_url:
+        form.show(found.source)
     source = found.source
-    form.conceal(source)
     initial = {"draft": _keep(request, source), **({} if edited else {"name": source.name})}
     twins = Source.objects.filter(kind=source.kind, target=source.target).exclude(pk=edited.pk if edited else 0)
     return {

@@ -15,6 +15,7 @@ from sources.kinds import (
     mastodon,
     mcp_registry,
     page,
+    private,
     reddit,
     sitemap,
     youtube,
@@ -38,6 +39,7 @@ KINDS: dict[str, Kind] = {
     "reddit": reddit.KIND,
     "sitemap": sitemap.KIND,
     "page": page.KIND,
+    "private": private.KIND,
     "bridge": bridge.KIND,
     "imap": imap.KIND,
 }

@@ -19,27 +19,37 @@ MOST_PAGES = 8
 GAP_HITS = 20
 # A paper is dated when it is submitted, and announced up to a long weekend later.
 ANNOUNCEMENT = timedelta(days=5)
-FIELD = re.compile(r"\b(ti|au|abs|co|jr|cat|rn|id|all):")
-CATEGORY = re.compile(r"(cs|econ|eess|math|stat|physics|q-bio|q-fin|astro-ph|cond-mat|nlin)\.[A-Za-z-]+")
+FIELD = re.compile(r"\b(ti|au|abs|co|jr|cat|rn|id|all|submittedDate|lastUpdatedDate):")
+WORD = re.compile(r'\w+:\[[^\]]*\]|(?:\w+:)?"[^"]*"|[()]|[^\s()"]+')
+# Papers are filed under these archives' categories, such as cs.CL, and never under the archive itself.
+ARCHIVE = re.compile(r"cs|econ|eess|math|stat|physics|q-bio|q-fin|astro-ph|cond-mat|nlin")
+CATEGORY = re.compile(rf"({ARCHIVE.pattern})\.([A-Za-z-]+|\*)|quant-ph|gr-qc|math-ph|(hep|nucl)-\w+")
+OPERATORS = {"AND": "AND", "OR": "OR", "ANDNOT": "ANDNOT", "NOT": "ANDNOT"}
+
+
+def _term(word: str) -> str:
+    if FIELD.match(word):
+        return f"{word}.*" if word.startswith("cat:") and ARCHIVE.fullmatch(word[4:]) else word
+    return f"{'cat' if CATEGORY.fullmatch(word) else 'all'}:{word}"
 
 
 def clean(target: str) -> str:
-    """Plain words and category names become the API's own syntax."""
+    """Plain words and category names become the API's own syntax, in which a bare space would mean OR."""
     query = " ".join(target.replace("“", '"').replace("”", '"').split())
     if not query or query.count('"') % 2 or query.count("(") != query.count(")"):
         raise RadarError('Give a query with its quotes and brackets closed, such as: cat:cs.CL AND abs:"tool use"')
-    if FIELD.search(query):
+    if re.search(rf"{FIELD.pattern}\(", query):
         return query
     terms, joint = "", ""
-    for word in re.findall(r'"[^"]*"|[()]|[^\s()"]+', query):
-        if word in ("AND", "OR", "ANDNOT"):
-            joint = joint and f" {word} "
+    for word in WORD.findall(query):
+        if word in OPERATORS:
+            joint = joint and f" {OPERATORS[word]} "
         elif word == ")":
             terms, joint = f"{terms})", " AND "
         elif word == "(":
             terms, joint = f"{terms}{joint}(", ""
         else:
-            terms, joint = f"{terms}{joint}{'cat' if CATEGORY.fullmatch(word) else 'all'}:{word}", " AND "
+            terms, joint = f"{terms}{joint}{_term(word)}", " AND "
     if not FIELD.search(terms):
         raise RadarError("Give words to search arXiv for.")
     return terms

@@ -11,12 +11,11 @@ from django.conf import settings
 
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply
-from sources.identity import digest, without_tracking
-from sources.kinds import posts
+from sources.identity import without_tracking
+from sources.kinds import posts, private
 from sources.models import Source
 from sources.values import Item, Kind, Page, Request, Skipped, Unreadable
 
-PRIVATE = "private-"
 KNOWN_HOST = re.compile(r"(^|\.)(rss\.app|fetchrss\.com|xcancel\.com)$|\b(rsshub|nitter|rss-?bridge)\b")
 # How a bridge signs its feeds, on whichever host it runs.
 SIGNATURE = re.compile(
@@ -34,14 +33,18 @@ def is_bridge(url: SplitResult) -> bool:
     return bool(KNOWN_HOST.search(url.hostname or "")) or {"action", "bridge"} <= dict(parse_qsl(url.query)).keys()
 
 
+def signs(reply: Reply) -> bool:
+    return bool(SIGNATURE.search(reply.body, 0, 4000))
+
+
 def at(secret_url: str) -> Source:
     """An unsaved source for a bridge's whole address."""
-    return Source(kind="bridge", target=PRIVATE + digest(secret_url)[:8], secret_url=secret_url)
+    return private.at(secret_url, "bridge")
 
 
 def clean(target: str) -> str:
     typed = target.strip()
-    if re.fullmatch(rf"{PRIVATE}\w+", typed):
+    if private.LABEL.fullmatch(typed):
         return typed
     if handle := re.fullmatch(r"@(\w{1,15})", typed):
         return f"/twitter/user/{handle[1].lower()}"
@@ -61,10 +64,8 @@ def recognise(url: SplitResult) -> str | None:
 
 
 def request(source: Source) -> Request:
-    if source.secret_url:
-        return Request(source.secret_url)
-    if source.target.startswith(PRIVATE):
-        raise Skipped("This bridge's address is not set. Exports leave it out, so paste it in again.")
+    if private.LABEL.fullmatch(source.target):
+        return private.request(source)
     if not settings.RADAR_BRIDGE_URL:
         raise Skipped("No bridge is set. Put the address of your RSSHub in RADAR_BRIDGE_URL.")
     base, (route, _, options) = urlsplit(settings.RADAR_BRIDGE_URL), source.target.partition("?")
@@ -95,6 +96,7 @@ def read(source: Source, reply: Reply) -> Page:
     # A bare name such as "rsshub" is also a word.
     secrets = {secret if re.search(r"[.:]", secret) else f"//{secret}" for secret in secrets}
     secrets |= {value.lower() for url in addresses for name, value in parse_qsl(url.query) if name in ACCESS}
+    secrets |= {key.lower() for key in private.keys_in(request(source).url)}
     items = [public for item in page.items if (public := _public(item, secrets))]
     if page.items and not items:
         raise Unreadable("Every entry links back to the bridge, whose address Radar keeps secret.")

@@ -21,14 +21,15 @@ PAGE_SIZE = 100
 MOST_PAGES = 10  # The service stops at 1,000 hits.
 GAP_HITS = 30
 SHORT_WORD = 5
-POINTS = re.compile(r"\bpoints:?(>=?)(\d{1,6})\b")
+POINTS = re.compile(r"\bpoints(?::|:?(>=?))(\d{1,6})\b")
 TAG = re.compile(r"\btag:(\w+)")
 TAGS = ("story", "show_hn", "ask_hn", "launch_hn", "front_page")
 LISTS = {"/show": "tag:show_hn", "/shownew": "tag:show_hn", "/ask": "tag:ask_hn", "/launches": "tag:launch_hn"}
 
 
 def _words(target: str) -> str:
-    return " ".join(TAG.sub("", POINTS.sub("", target)).split())
+    # Every word is required anyway, and AND would be one more.
+    return " ".join(word for word in TAG.sub("", POINTS.sub("", target)).split() if word != "AND")
 
 
 def _least_points(target: str) -> int:
@@ -39,6 +40,8 @@ def _least_points(target: str) -> int:
 def clean(target: str) -> str:
     if not target.strip():
         raise RadarError("Give words to search Hacker News for, such as: MCP points:>20")
+    if {"OR", "NOT"} & set(target.split()):
+        raise RadarError("Hacker News search has no OR or NOT. Add a source for each search, or leave out a -word.")
     if set(TAG.findall(target)) - set(TAGS):
         raise RadarError(f"Hacker News has these tags: {', '.join(TAGS)}.")
     return " ".join(target.split())
@@ -51,7 +54,8 @@ def recognise(url: SplitResult) -> str | None:
 
 
 def request(source: Source) -> Request:
-    query = {"query": _words(source.target), "tags": ",".join(TAG.findall(source.target)) or "story"}
+    tags = ",".join(TAG.findall(source.target)) or "story"
+    query = {"query": _words(source.target), "tags": f"({tags})" if "," in tags else tags}  # Brackets mean any of them.
     if paging.hunts_gap(source):
         return Request(paging.with_query(f"{settings.RADAR_HN_API_URL}/api/v1/search", **query, hitsPerPage=GAP_HITS))
     # A story needs a day or two to gather the points that are asked for.

@@ -5,7 +5,14 @@ from xml.sax.saxutils import escape
 
 from django.utils import timezone
 
+from sources.adding import stored
+from sources.discovery import discover
+
 HTML = {"Content-Type": "text/html; charset=utf-8"}
+
+
+def add_url(url):
+    return stored(discover(url).source)
 
 
 def ago(**span):

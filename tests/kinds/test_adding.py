@@ -6,14 +6,15 @@ from hypothesis import strategies as st
 
 from radar_site.core import killswitch
 from radar_site.core.errors import RadarError
+from radar_site.core.fetch import Reply
 from sources import opml
-from sources.adding import add_url, ensure_source, public_address, recognise
+from sources.adding import ensure_source
 from sources.discovery import discover
-from sources.drafts import draft
-from sources.kinds import KINDS
+from sources.drafts import draft, public_address, recognise
+from sources.kinds import KINDS, youtube
 from sources.models import Candidate, Source
 from tests.atom import atom
-from tests.kinds.samples import HTML, blog, rss, sitemap, titles
+from tests.kinds.samples import HTML, add_url, blog, rss, sitemap, titles
 
 CHANNEL = "UC" + "a" * 22
 FEED = atom(("Kiln 2 is out", "https://kiln.example/2", "Hotter."), title="Kiln news")
@@ -47,6 +48,12 @@ ADDRESSES = {
     "https://kiln.example/sitemap_index.xml": ("sitemap", "https://kiln.example/sitemap_index.xml"),
     "https://twitter.com/Ada": ("bridge", "/twitter/user/ada"),
     "https://knitter.example/rss": ("feed", "https://knitter.example/rss"),
+    "private:private-1a2b3c4d": ("private", "private-1a2b3c4d"),
+    "acme/kiln": ("github_releases", "acme/kiln"),
+    "r/Tools": ("reddit", "r/tools"),
+    "@ada.example": ("bluesky", "ada.example"),
+    "ada.bsky.social": ("bluesky", "ada.bsky.social"),
+    "https://arxiv.org/list/cs/new": ("arxiv", "cat:cs.*"),
     "imap:News/Tools": ("imap", "News/Tools"),
 }
 
@@ -83,10 +90,16 @@ def test_whatever_is_typed_gives_a_settled_target_or_a_plain_error(kind, start, 
     assert "\0" not in source.target + public_address(source)
 
 
-def test_a_login_stays_out_of_the_name_and_the_public_address(db):
-    source = ensure_source("feed", "https://ada:sesame@kiln.example/@news/feed?token=sesame")
-    assert source.name == "kiln.example/@news/feed"
-    assert public_address(source).startswith("https://kiln.example/@news/feed")
+@pytest.mark.parametrize("kind", ["page", "sitemap"])
+def test_a_login_and_a_key_stay_out_of_the_public_address(db, kind):
+    source = ensure_source(kind, "https://ada:sesame@kiln.example/@news/list?a=b%20c&token=sesame")
+    assert (source.kind, public_address(source)) == (kind, "https://kiln.example/@news/list?a=b%20c")
+
+
+def test_a_name_is_never_made_from_an_address(site, db):
+    source = add_url(site.serve("/sesame", rss({"title": "Kiln", "link": "https://kiln.example/2"}, title="")))
+    assert source.name == ""
+    assert "sesame" not in str(source)
 
 
 def test_a_feed_is_named_by_its_title_and_adding_it_twice_keeps_one(site, db):
@@ -121,6 +134,14 @@ def test_a_page_that_names_a_services_feed_becomes_that_kind(service):
     found = discover(service.serve("/@kiln", blog(head=link), headers=HTML))
     assert (found.source.kind, found.source.target) == ("youtube", CHANNEL)
     assert "keeps trying" in found.note
+
+
+def test_a_videos_page_names_its_own_channel_among_others():
+    page = f'"channelId":"UC{"b" * 22}","externalChannelId":"{CHANNEL}"'.encode()
+    assert youtube.channel_on(Reply("https://www.youtube.com/watch?v=x", body=page)) == CHANNEL
+    assert youtube.channel_on(Reply("https://kiln.example/", body=page)) is None
+    with pytest.raises(RadarError, match="Copy channel ID"):
+        youtube.channel_on(Reply("https://consent.youtube.com/m", body=b"<html>"))
 
 
 def test_a_site_with_no_feed_or_an_empty_one_is_followed_as_a_page(site, db):

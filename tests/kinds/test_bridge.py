@@ -5,9 +5,10 @@ from django.core import serializers
 
 from radar_site.core.errors import RadarError
 from sources import opml, scanning
-from sources.adding import add_url, ensure_source, public_address
+from sources.adding import ensure_source
+from sources.drafts import public_address, recognise
 from sources.models import Candidate, Sighting, Source
-from tests.kinds.samples import rss, titles
+from tests.kinds.samples import HTML, add_url, blog, rss, titles
 
 POST = {"title": "Kiln 2 is out", "link": "https://x.com/ada/status/1"}
 
@@ -96,6 +97,42 @@ def test_a_failed_attempt_to_add_one_does_not_repeat_its_address(site, settings,
     settings.RADAR_BRIDGE_URL = site.url
     with pytest.raises(RadarError, match=r"^The bridge doesn't know this route or feed\.$"):
         add_url(f"{site.url}/sesame")
+
+
+KEY = "sesame8Kq2Zr7Xw41b"
+
+
+@pytest.mark.parametrize("query", ["token=sesame", "a=1&API_KEY=sesame", "auth=sesame", f"u={KEY}", KEY])
+def test_a_feed_with_a_key_in_its_query_is_private(query):
+    url = f"https://paid.example/feed?{query}"
+    assert (recognise(url).kind, recognise(url).secret_url) == ("private", url)
+
+
+@pytest.mark.parametrize("query", ["feed=rss2", "author=ada", "keyword=kiln", f"list_id={KEY}", f"fbclid={KEY}"])
+def test_an_ordinary_query_is_not_taken_for_a_key(query):
+    assert recognise(f"https://blog.example/feed?{query}").kind == "feed"
+
+
+@pytest.mark.parametrize(("kind", "address"), [("feed", f"/feed?key={KEY}"), ("private", f"/feed/{KEY}.xml")])
+def test_a_private_feeds_key_is_kept_out_of_its_items(site, poll, shown, kind, address):
+    url = site.url + address
+    posts = [
+        {"title": "Kiln 2", "link": f"{site.url}/kiln?p=2&key={KEY}", "description": f"<a href='{url}'>{url}</a>"},
+        {"title": "Loom", "link": f"{site.url}/loom?access_token=sesame-of-its-own"},
+        {"title": "A download", "link": f"{site.url}/files/{KEY}/3"},
+    ]
+    site.serve(address.partition("?")[0], rss(*posts, title=f"Kiln for {KEY}"))
+
+    found = poll(ensure_source(kind, url))
+
+    assert [post.url for post in found] == [f"{site.url}/kiln?p=2", f"{site.url}/loom"]
+    assert "sesame" not in shown()
+
+
+def test_a_shared_link_to_a_page_is_not_a_private_feed(site, db):
+    site.serve("/", blog("a", "b", "c"), headers=HTML)
+    source = add_url(f"{site.url}/?share={KEY}")
+    assert (source.kind, source.target) == ("page", f"{site.url}/")
 
 
 def test_an_exported_bridge_is_skipped_until_its_address_is_pasted_again(site, poll):

@@ -1,5 +1,6 @@
 import pytest
 
+from radar_site.core.errors import RadarError
 from sources.adding import ensure_source
 from sources.models import Source
 from tests.kinds.samples import ago, titles
@@ -36,6 +37,15 @@ def test_points_are_filtered_here_so_a_story_arrives_once_it_has_them(service, p
     assert titles(poll(source)) == ["Kiln"]
     assert service.requests[0].query["tags"] == "show_hn"
     assert "points" not in str(service.requests[0].query)
+
+
+def test_a_search_is_put_as_the_service_understands_it(service, poll):
+    service.serve(LATEST, {"hits": [hit(1, "Kiln glaze", points=20), hit(2, "Kiln glaze, too", points=19)]})
+    assert titles(poll(ensure_source("hn", "kiln AND glaze tag:show_hn tag:launch_hn points:20"))) == ["Kiln glaze"]
+    query = service.requests[0].query
+    assert (query["query"], query["tags"]) == ("kiln glaze", "(show_hn,launch_hn)")
+    with pytest.raises(RadarError, match="no OR"):
+        ensure_source("hn", "kiln OR loom")
 
 
 def test_a_typo_match_of_a_short_word_is_left_out(service, poll):

@@ -103,8 +103,11 @@ def test_arxivs_errors_and_wrongly_empty_pages_are_not_papers_or_silence(service
         ("agents OR robots", "all:agents OR all:robots"),
         ("OR agents OR", "all:agents"),
         ("cs.AI (agents OR robots)", "cat:cs.AI AND (all:agents OR all:robots)"),
+        ('cat:cs.CL agents NOT abs:"a survey"', 'cat:cs.CL AND all:agents ANDNOT abs:"a survey"'),
+        ("cat:cs submittedDate:[20260101 TO 20270101]", "cat:cs.* AND submittedDate:[20260101 TO 20270101]"),
+        ("ti:(agents OR robots)", "ti:(agents OR robots)"),
         ("ti:agents AND cat:cs.AI", "ti:agents AND cat:cs.AI"),
     ],
-)
+)  # fmt: skip
 def test_plain_words_become_an_arxiv_query(db, typed, query):
     assert ensure_source("arxiv", typed).target == query
