@@ -43,9 +43,9 @@ def find(gist: Gist, match: Match) -> Interest | None:
         return None
     if not (signs.is_usable(candidate) or signs.is_launch(candidate)):
         return None
-    for tool in filter(_is_comparable, match.named):
-        if _rivals(tool, gist) and not naming.is_from_maker(tool, candidate):
-            return tool
+    for named in filter(_is_comparable, match.named):
+        if _rivals(named, gist) and not naming.is_from_maker(named, candidate):
+            return named
     # Whatever else names the tool builds on it.
     tool = match.nearest_tool
     if tool is None or tool in match.named or not _is_comparable(tool):

@@ -24,7 +24,8 @@ UNRELATED_TO_RANKING = ("mentions_per_digest", "trials_per_cycle", "decay", "sta
 
 
 def _has_model(step: Step) -> bool:
-    status = embedding.status() if settings.RADAR_DEMO else embedding.prepare()
+    has_work = Candidate.objects.filter(state=Candidate.State.NEW).exists()
+    status = embedding.prepare() if has_work and not settings.RADAR_DEMO else embedding.status()
     try:
         if status.ready:
             embedding.embed([])

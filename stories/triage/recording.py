@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from sources.models import Candidate
 from stories.models import Assessment, DoubtfulPair, Rubric, Story
@@ -73,7 +74,8 @@ def _open_story(ruling: Ruling, rules: Rubric) -> Story:
     story, created = Story.objects.get_or_create(candidate=candidate, defaults=public | fields)
     if not created:  # Triage dropped it before, and it has earned its place back.
         status = Story.Status.IN_REVIEW if story.written_by else Story.Status.SHORTLISTED
-        Story.objects.filter(pk=story.pk, status="stale").update(status=status, revision=F("revision") + 1, **fields)
+        fields |= {"status": status, "revision": F("revision") + 1, "created_at": timezone.now(), "freshness": 1}
+        Story.objects.filter(pk=story.pk, status=Story.Status.STALE).update(**fields)
         story.refresh_from_db()
     Candidate.objects.filter(pk=ruling.pk).update(state=Candidate.State.KEPT, reason=ruling.reason)
     Assessment.objects.filter(pk=ruling.pk).update(outcome=Outcome.KEPT)

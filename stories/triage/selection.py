@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.utils import timezone
 
 from radar_site.core.models import Preferences
 from sources.models import Candidate
-from stories.models import Assessment, Rubric, Story
+from stories.models import Assessment, Decision, Rubric, Story
 from stories.triage import fairness, gate, marking, recall, rubric, words
 from stories.triage.case import Case
 from stories.triage.weighing import Batch
@@ -56,11 +57,15 @@ def _objection(ruling: Ruling, rules: Rubric, successor: Candidate | None) -> tu
         return Outcome.GATED, why
     if not ruling.watched and (why := rubric.shortfall(ruling.marks, rules)):
         return Outcome.LOW, f"{why} {ruling.notes.get('fit', '')}".strip()
-    # Otherwise each change to the stack would refill a queue that the editor had emptied.
-    was_crowded = before is not None and before.outcome == Outcome.CROWDED and not ruling.watched
-    if before and was_crowded and rubric.total(ruling.marks, rules) <= rubric.total(before.criteria, rules):
-        return Outcome.CROWDED, candidate.reason
     return None
+
+
+def _is_leftover(ruling: Ruling, rules: Rubric, reviewed_at: datetime | None) -> bool:
+    """It was crowded out, is no better now, and would only refill a queue that the editor has since worked on."""
+    before: Assessment | None = getattr(ruling.case.candidate, "assessment", None)
+    if before is None or before.outcome != Outcome.CROWDED or ruling.watched or reviewed_at is None:
+        return False
+    return before.created_at < reviewed_at and rubric.total(ruling.marks, rules) <= rubric.total(before.criteria, rules)
 
 
 def rule(batch: Batch, rules: Rubric) -> list[Ruling]:
@@ -68,7 +73,8 @@ def rule(batch: Batch, rules: Rubric) -> list[Ruling]:
     candidates = [case.candidate for case in batch.cases]
     successors, watch = gate.superseded(batch.cases), words.phrases(rules.watch)
     stories = Story.objects.in_bulk([candidate.pk for candidate in candidates], field_name="candidate_id")
-    rulings = []
+    reviewed = Decision.objects.exclude(action=Decision.Action.RETIRE).order_by("-created_at")
+    reviewed_at, rulings = reviewed.values_list("created_at", flat=True).first(), []
     for case in batch.cases:
         candidate, story = case.candidate, stories.get(case.candidate.pk)
         marks, notes = (
@@ -78,6 +84,8 @@ def rule(batch: Batch, rules: Rubric) -> list[Ruling]:
         ruling = Ruling(case, batch.events[candidate.pk], story, marks, notes, watched)
         kept = f"On the watch list, as “{watched}”." if watched else rubric.kept_because(marks, rules)
         ruling.outcome, ruling.reason = _objection(ruling, rules, successors.get(candidate.pk)) or (Outcome.KEPT, kept)
+        if ruling.outcome == Outcome.KEPT and _is_leftover(ruling, rules, reviewed_at):
+            ruling.outcome, ruling.reason = Outcome.CROWDED, candidate.reason
         rulings.append(ruling)
     return rulings
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from sources.models import Candidate
 from stories import ageing, decisions
 from stories.models import Assessment, Rubric, Story
-from stories.triage import pruning, rubric, teaching
+from stories.triage import pipeline, pruning, rubric, teaching
 from tests.factories import make_source, make_story
 from tests.triage.conftest import GAP_FILLER, NOISE, arrive, fresh, set_rubric
 
@@ -48,6 +48,29 @@ def test_an_emptied_queue_is_not_refilled_with_leftovers(triage, stack):
     set_rubric(mute="crypto")
     triage()
     assert not Story.objects.queue().exists()
+
+
+def test_more_places_let_in_what_was_crowded_out(triage, stack):
+    set_rubric(stories_per_digest=2)
+    flood(5)
+    triage()
+    set_rubric(stories_per_digest=4)
+    triage()
+    assert Story.objects.queue().count() == 4
+
+
+def test_a_worker_that_dies_before_writing_loses_nothing(triage, stack, step, monkeypatch):
+    def die(*args):
+        raise SystemExit
+
+    item = arrive(*GAP_FILLER)
+    with monkeypatch.context() as patch:
+        patch.setattr("stories.triage.recording._save_doubts", die)
+        with pytest.raises(SystemExit):
+            pipeline.triage(step)
+    assert fresh(item).state == "new"
+    triage()
+    assert Story.objects.get().candidate == item
 
 
 def test_a_watched_phrase_keeps_what_scores_low(triage, stack):

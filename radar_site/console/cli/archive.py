@@ -39,12 +39,11 @@ def search(words: tuple[str, ...], limit: int) -> None:
     if not any(character.isalnum() for character in text):
         raise RadarError("Give a word or two to search for.")
     stories = Story.objects.search(text).order_by("-id")[: limit + 1]
-    rows = [(f"{story.get_status_display().lower()} #{story.pk}", story.created_at, story) for story in stories]
-    shown = [story.candidate_id for story in stories]
-    others = Candidate.objects.search(text).exclude(pk__in=shown).order_by("-id").defer("body")[: limit + 1 - len(rows)]
-    found = [*rows, *((candidate.state, candidate.published_at, candidate) for candidate in others)]
-    for state, moment, item in found[:limit]:
-        click.echo("\t".join([f"{moment:%Y-%m-%d}", state, one_line(item.title), one_line(item.url)]))
+    found = [(each.created_at, f"{each.status} #{each.pk}", each.title, each.url) for each in stories]
+    others = Candidate.objects.search(text).exclude(pk__in=[story.candidate_id for story in stories]).order_by("-id")
+    found += others.values_list("published_at", "state", "title", "url")[: limit + 1 - len(found)]
+    for moment, *columns in found[:limit]:
+        click.echo("\t".join([f"{moment:%Y-%m-%d}", *map(one_line, columns)]))
     if not found:
         click.echo(f"Nothing has every word of “{text}”.", err=True)
     elif len(found) > limit:
