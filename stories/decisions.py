@@ -125,20 +125,18 @@ def snooze(story: Story, actor: str, *, revision: int | None = None, until: date
 
 
 @transaction.atomic
-def restore(story: Story, actor: str, *, revision: int | None = None) -> Decision:
+def restore(story: Story, actor: str, *, revision: int | None = None, reason: str = "") -> Decision:
     """Put a killed, stale, approved or snoozed story back in the queue, fresh."""
     claim(story, Action.RESTORE, revision)
     if story.status in Story.UNDECIDED and not story.snoozed_until:
         raise Conflict(f"“{story}” is already waiting for review.")
-    return record(story, Action.RESTORE, actor, snoozed_until=None, freshness=1.0)
+    return record(story, Action.RESTORE, actor, reason, snoozed_until=None, freshness=1.0)
 
 
 def _recheck(story: Story) -> None:
-    from stories.newsroom import checks  # Slow to import, and only an edit needs it.
-
     story.verification = Story.Verification.PENDING
     story.save(update_fields=["verification"])
-    enqueue(checks.recheck, story.pk)
+    enqueue("stories.newsroom.checks.recheck", story.pk)  # By name, since the checks make decisions too.
 
 
 @transaction.atomic
@@ -154,6 +152,18 @@ def edit(story: Story, actor: str, *, revision: int | None, title: str, summary:
         story, Action.EDIT, actor, title=title, summary=summary, written_by=Story.Author.EDITOR, status=status
     )
     # Saving the same words must not wipe a failed check.
+    if changed:
+        _recheck(story)
+    return decision
+
+
+@transaction.atomic
+def edit_feature(story: Story, actor: str, *, revision: int | None, text: str) -> Decision:
+    """Empty text removes the feature."""
+    claim(story, Action.EDIT, revision)
+    text = printable(text).strip()
+    changed = text != story.feature
+    decision = record(story, Action.EDIT, actor, feature=text)
     if changed:
         _recheck(story)
     return decision

@@ -118,3 +118,11 @@ def test_the_commands_decide(command):
     assert command("adopted", bad.pk).stdout == "Bad is in your stack, under Tools.\n"
     with pytest.raises(RadarError, match="no story"):
         command("kill", 10**30)
+
+
+def test_an_edited_feature_is_checked_again_and_can_be_undone():
+    story = make_story(feature="Old.", verification=Story.Verification.PASSED)
+    decision = decisions.edit_feature(story, "ann", revision=story.revision, text=" New. ")
+    assert Story.objects.values_list("feature", "verification").get() == ("New.", "pending")
+    decisions.undo(decision, "ann")
+    assert Story.objects.get().feature == "Old."
