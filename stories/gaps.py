@@ -88,7 +88,7 @@ def _from_stack() -> Iterator[Proposal]:
             reason = f"You run models locally, and may want to do “{gap}” there."
             yield Proposal(action=ADD, gap=gap, service=Service.HN, text=f"local {phrase}", reason=reason)
     liked = Count("matches", filter=Q(matches__status__in=LIKED, matches__breaking=False))
-    tools = Tool.objects.exclude(category=Tool.Category.ACTIVE_PROJECTS).annotate(liked=liked)
+    tools = Tool.objects.filter(private=False).exclude(category=Tool.Category.ACTIVE_PROJECTS).annotate(liked=liked)
     for tool in tools.filter(liked__gte=LEAST_LIKED).order_by("-liked", "id")[:MOST_TOOL_SEARCHES]:
         reason = f"You approved {tool.liked} stories about {tool}."
         yield Proposal(action=ADD, tool=tool, service=Service.HN, text=tool.name, reason=reason)

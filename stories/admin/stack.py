@@ -29,11 +29,12 @@ class ToolForm(NamedForm):
 @admin.register(Tool)
 class ToolAdmin(QuickListAdmin):
     list_display = ("name", "category", "version", "repo", "ecosystem")
-    list_filter = ("category", "ecosystem", ("repo", admin.EmptyFieldListFilter))
+    list_filter = ("category", "ecosystem", "private", ("repo", admin.EmptyFieldListFilter))
     ordering = ("category", "name")
     search_fields = ("name", "repo", "package")
     form = ToolForm
-    fields = ("name", "category", "description", "repo", ("version", "at_least"), ("ecosystem", "package"))
+    fields = ("name", "category", "description", "repo", ("version", "at_least"), ("ecosystem", "package"), "private")
+    actions = ("mark_public",)
 
     def save_model(self, request: HttpRequest, obj: Tool, form: ToolForm, change: bool) -> None:
         editing.save_tool(obj)
@@ -43,6 +44,10 @@ class ToolAdmin(QuickListAdmin):
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Tool]) -> None:
         editing.remove_tool(*queryset)
+
+    @admin.action(description="Mark public, so that they are looked up and checked", permissions=["change"])
+    def mark_public(self, request: HttpRequest, tools: QuerySet[Tool]) -> None:
+        self.message_user(request, f"Marked public: {editing.mark_public(tools)}.")
 
 
 class QueryInline(RecordAdmin, admin.TabularInline):

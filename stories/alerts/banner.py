@@ -10,6 +10,8 @@ from stories import decisions
 from stories.models import Decision, Reading, Story, Tool
 from stories.stack import versions
 
+ADVISORIES = "advisories"  # The fact that tells a vulnerability's candidate from a release.
+
 
 def standing() -> QuerySet[Story]:
     return Story.objects.filter(breaking=True, status__in=decisions.OPEN)
@@ -42,6 +44,8 @@ def _why_outgrown(alert: Story) -> str:
     reading = Reading.objects.filter(pk=alert.candidate_id).first()
     if not tool.version or (reading and reading.repo != tool.repo.lower()):
         return "Its entry in your stack has changed."
+    if (tool.at_least or tool.private or not tool.ecosystem) and ADVISORIES in alert.candidate.facts:
+        return "Its version is no longer checked for vulnerabilities."
     needed, pinned = versions.parse(alert.alert_version), versions.parse(tool.version)
     return f"You now run {tool.version}." if needed and pinned and pinned >= needed else ""
 

@@ -1,4 +1,4 @@
-"""Known vulnerabilities in pinned packages. OSV is told each package's name and version."""
+"""Known vulnerabilities in pinned packages. OSV is told each public package's name and version."""
 
 import hashlib
 
@@ -15,7 +15,6 @@ from stories.alerts import banner
 from stories.models import Tool
 from stories.stack import versions
 
-MARK = "advisories"  # The fact that tells such a candidate from a release.
 SEVERITIES = ["", "LOW", "MODERATE", "MEDIUM", "HIGH", "CRITICAL"]
 FAULTS_IN_A_ROW = 3
 MOST_NAMED = 5
@@ -64,7 +63,7 @@ def _candidate(tool: Tool, advisories: list[Advisory]) -> Candidate:
     ids, worst = sorted(advisory.id for advisory in advisories), advisories[0]
     key = hashlib.sha256(repr(("osv", tool.ecosystem, tool.package_name, tool.version, ids)).encode()).hexdigest()
     title = f"Security advisory for {tool.package_name}"
-    fields = {"url": worst.url, "title": title, "summary": worst.summary, "facts": {MARK: ids}, "score": 1}
+    fields = {"url": worst.url, "title": title, "summary": worst.summary, "facts": {banner.ADVISORIES: ids}, "score": 1}
     candidate, created = Candidate.objects.get_or_create(
         key=key, defaults={**fields, "state": Candidate.State.KEPT, "published_at": timezone.now()}
     )
@@ -81,7 +80,7 @@ def _report(tool: Tool, advisories: list[Advisory]) -> bool:
     if not Tool.objects.select_for_update().filter(pk=tool.pk, version=tool.version):
         return False  # It changed while OSV was being asked.
     candidate = _candidate(tool, advisories) if advisories else None
-    for alert in banner.standing().filter(matched_tool=tool, candidate__facts__has_key=MARK):
+    for alert in banner.standing().filter(matched_tool=tool, candidate__facts__has_key=banner.ADVISORIES):
         if alert.candidate != candidate:
             banner.clear(alert, "OSV's findings for your version have changed.")
     if candidate is None:
@@ -95,7 +94,7 @@ def check(step: Step) -> Result:
     """A range's lower end is not checked: it is seldom what is installed."""
     answers: dict[tuple[str, str, str], list[Advisory]] = {}
     raised = faults = 0
-    pinned = Tool.objects.filter(at_least=False).exclude(category=Tool.Category.ACTIVE_PROJECTS)
+    pinned = Tool.objects.filter(at_least=False, private=False).exclude(category=Tool.Category.ACTIVE_PROJECTS)
     for tool in pinned.order_by("id"):
         name = registries.canonical(tool.ecosystem, tool.package_name)
         pin = (tool.ecosystem, name, tool.version.removeprefix("v"))

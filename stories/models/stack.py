@@ -42,11 +42,15 @@ class Tool(models.Model):
         "registry", max_length=4, choices=Ecosystem, blank=True, help_text="Vulnerability alerts need it."
     )
     package = models.CharField(max_length=214, blank=True, help_text="Its name in the registry, if that differs.")
+    private = models.BooleanField(
+        default=False, help_text="Its name is never sent to a registry, a search or the vulnerability check."
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     looked_up_at = models.DateTimeField(null=True, blank=True, editable=False)
-    # What a file last said, so that importing it again doesn't take back an upgrade.
+    # What a file last said, so that importing it again doesn't take back the editor's own change.
     imported_version = models.CharField(max_length=100, blank=True, editable=False)
+    imported_private = models.BooleanField(default=False, editable=False)
     # The repository and version that stored releases were last compared with.
     compared_pin = models.CharField(max_length=301, blank=True, editable=False)
 

@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from radar_site.core.errors import RadarError
@@ -57,6 +58,13 @@ def save_tool(tool: Tool) -> Tool:
     tool.save()
     settle()
     return tool
+
+
+@transaction.atomic
+def mark_public(tools: QuerySet[Tool]) -> int:
+    count = tools.filter(private=True).update(private=False)
+    settle(rerank=False)
+    return count
 
 
 @transaction.atomic

@@ -31,7 +31,9 @@ class Entry:
     at_least: bool = False
     ecosystem: str = ""
     package: str = ""
-    direct: bool = True  # Otherwise it only pins a tool that the stack already has.
+    private: bool | None = None  # None where the file gives no sign of where the package comes from.
+    direct: bool = True  # Otherwise it only speaks of a tool that the stack already has.
+    is_launcher: bool = False  # It comes from the command that starts the tool.
 
 
 @dataclass(slots=True)
@@ -40,6 +42,13 @@ class Contents:
     gaps: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # What was left out, and why.
     partial_without: str = ""  # For a lock that doesn't say what is direct, the file that does.
+
+
+def from_elsewhere(ecosystem: str, name: str, repo: str = "") -> Entry:
+    """A dependency from no registry. One on GitHub can be watched; any other is the user's own, and is not added."""
+    if repo:
+        return Entry(name or repo.partition("/")[2], repo=repo, private=True)
+    return Entry(name, ecosystem=ecosystem, private=True, direct=False)
 
 
 def linked_repository(address: str) -> str:

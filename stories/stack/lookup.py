@@ -1,4 +1,4 @@
-"""Find each tool's repository and package, once. Only tools and packages are asked about, never projects."""
+"""Find each tool's repository and package, once. Projects and private tools are never asked about."""
 
 import re
 from contextlib import suppress
@@ -29,7 +29,8 @@ Found = dict[str, str]
 def waiting() -> QuerySet[Tool]:
     lacks_package = Q(ecosystem="") & ~Q(version="")
     categories = (Tool.Category.TOOLS, Tool.Category.MCP_SERVERS)
-    return Tool.objects.filter(Q(repo="") | lacks_package, category__in=categories, looked_up_at=None).order_by("id")
+    tools = Tool.objects.filter(category__in=categories, private=False, looked_up_at=None)
+    return tools.filter(Q(repo="") | lacks_package).order_by("id")
 
 
 def _squashed(name: str) -> str:

@@ -1,9 +1,13 @@
 from textwrap import dedent
 
+from django.core import serializers
+
 from sources.models import Candidate, Source
 from stories.models import Tool
 from stories.stack import importing
 from tests.factories import make_candidate
+
+SECRET = "s3cr3tvalue"
 
 
 def load(text, name="stack.yaml"):
@@ -13,6 +17,10 @@ def load(text, name="stack.yaml"):
 def pins():
     """Each tool's version, with >= before the lower end of a range."""
     return {tool.name: ">=" * tool.at_least + tool.version for tool in Tool.objects.all()}
+
+
+def stored():
+    return serializers.serialize("json", [*Tool.objects.all(), *Source.objects.all()])
 
 
 def targets(kind):

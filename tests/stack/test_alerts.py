@@ -189,6 +189,13 @@ def test_an_alert_with_no_fix_can_be_cleared_for_good(known, step):
     assert (pins()["kiln"], banner.standing().count()) == ("1.2", 0)
 
 
+def test_an_alert_is_cleared_when_its_version_is_no_longer_checked(known, step):
+    known.append(advisory("GHSA-1", "1.3"))
+    vulnerabilities.check(step)
+    load("tools: [{name: kiln, ecosystem: pypi, private: true}]")
+    assert not banner.standing()
+
+
 def test_an_outage_is_flagged_and_clears_nothing(known, step, site):
     known.append(advisory("GHSA-1", "1.3"))
     vulnerabilities.check(step)

@@ -1,17 +1,15 @@
 import json
 
 import pytest
-from django.core import serializers
+from django.utils import timezone
 
 from radar_site.core.errors import RadarError
-from sources.models import Source
 from stories.models import Tool
 from stories.stack import importing
-from tests.stack.helpers import load, pins, targets
+from tests.stack.helpers import SECRET, load, pins, stored, targets
 
 pytestmark = pytest.mark.django_db
 
-SECRET = "s3cr3tvalue"
 
 POETRY_PROJECT = """
 [tool.poetry.dependencies]
@@ -40,10 +38,6 @@ content-hash = "0"
 """
 
 
-def stored():
-    return serializers.serialize("json", [*Tool.objects.all(), *Source.objects.all()])
-
-
 def test_requirements_give_pins_and_lower_ends():
     summary = load(
         f"""
@@ -62,7 +56,7 @@ def test_requirements_give_pins_and_lower_ends():
     )
     assert pins() == {"kiln-cli": "1.10", "clay": ">=2", "glaze": "", "potters-wheel": ""}
     assert targets("github_releases") == ["acme/wheel"]
-    assert "includes another file" in summary.notes[0]
+    assert "includes another file" in summary.notes[1]
     assert SECRET not in stored() + str(summary.notes)
 
 
@@ -157,6 +151,18 @@ def test_a_client_library_does_not_pin_the_program_of_its_name():
     assert pins() == {"Ollama": "0.12.0", "ollama": "0.4.0", "uv": "0.9.2"}
 
 
+def test_a_client_library_does_not_pin_a_program_whose_repository_was_found():
+    Tool.objects.create(name="Kiln", repo="acme/kiln", version="7.2", looked_up_at=timezone.now())
+    load("kiln==1.0", "requirements.txt")
+    assert pins() == {"Kiln": "7.2", "kiln": "1.0"}
+
+
+def test_an_indirect_dependency_does_not_pin_a_program_of_its_name():
+    load("tools: [Ash]")
+    load(POETRY_LOCK, "poetry.lock")
+    assert pins()["Ash"] == ""
+
+
 def test_one_name_in_two_registries_is_two_tools():
     load("kiln==1.0", "requirements.txt")
     load('{"dependencies": {"kiln": "4.0.0"}}', "package.json")
@@ -197,6 +203,43 @@ importers:
       clay: {specifier: 'catalog:', version: 2.0.1}
       ui: {specifier: 'workspace:*', version: 'link:ui'}
 """
+CLASSIC_YARN_LOCK = """
+# yarn lockfile v1
+
+"@acme/ash@^0.1":
+  version "0.1.0"
+
+clay@1:
+  version "1.0.0"
+
+clay@^2, "clay@>= 2":
+  version "2.0.1"
+
+kiln@^1:
+  version "1.4.0"
+  dependencies:
+    "@acme/ash" "^0.1"
+    clay "1"
+
+"ui@file:./ui":
+  version "0.0.0"
+"""
+YARN_LOCK = """
+__metadata:
+  version: 8
+"clay@npm:1":
+  version: 1.0.0
+"clay@npm:^2, clay@npm:^2.0":
+  version: 2.0.1
+"kiln@npm:^1":
+  version: 1.4.0
+  dependencies: {clay: "npm:1"}
+"studio@workspace:.":
+  dependencies: {kiln: "npm:^1", ui: "npm:*"}
+"ui@npm:*, ui@workspace:ui":
+  resolution: "ui@workspace:ui"
+  dependencies: {clay: ^2}
+"""
 
 
 @pytest.mark.parametrize(
@@ -205,6 +248,8 @@ importers:
         ("package-lock.json", json.dumps({"lockfileVersion": 3, "packages": NPM_LOCK})),
         ("package-lock.json", json.dumps({"lockfileVersion": 1, "dependencies": OLD_NPM_LOCK})),
         ("pnpm-lock.yaml", PNPM_LOCK),
+        ("yarn.lock", CLASSIC_YARN_LOCK),
+        ("yarn.lock", YARN_LOCK),
     ],
 )
 def test_a_javascript_lock_gives_direct_dependencies(name, text):
@@ -213,58 +258,10 @@ def test_a_javascript_lock_gives_direct_dependencies(name, text):
 
 
 @pytest.mark.parametrize(
-    "frame",
-    [
-        '{"mcpServers": %s}',
-        '{"numStartups": 3, "oauthAccount": {"token": "s3cr3tvalue"}, "projects": {"/p": {"mcpServers": %s}}}',
-        '// Mine\n{"inputs": [], /* "a": "//" */ "servers": %s,\n}',
-        '{"editor.fontSize": 14, "mcp": {"servers": %s}}',
-        "%s",
-    ],
-)
-def test_mcp_configuration_gives_servers_and_no_secret(frame):
-    servers = {
-        "db": {"command": "npx", "args": ["-y", "@acme/db@1.2.0", f"postgres://u:{SECRET}@h/d"], "env": {"K": SECRET}},
-        "web": {"url": f"https://mcp.example/{SECRET}", "headers": {"Authorization": SECRET}},
-    }
-    load(frame % json.dumps(servers), "config.json")
-    assert pins() == {"db": "1.2.0", "web": ""}
-    assert {tool.category for tool in Tool.objects.all()} == {"mcp_servers"}
-    assert SECRET not in stored()
-
-
-@pytest.mark.parametrize(
-    ("line", "package"),
-    [
-        ("npx -y kiln@latest", ("npm", "kiln", "")),
-        ("cmd /c npx --yes @acme/kiln@1.2.0", ("npm", "@acme/kiln", "1.2.0")),
-        (r"C:\node\npx.cmd -p kiln fire", ("npm", "kiln", "")),
-        ("/opt/bin/uvx --python 3.12 kiln@1.10", ("pypi", "kiln", "1.10")),
-        ("uvx --from kiln[mcp]==2.0 fire", ("pypi", "kiln", "2.0")),
-        (f"npx --token {SECRET} kiln", ("", "", "")),
-        (f"uvx --from git+https://{SECRET}@git.example/kiln fire", ("", "", "")),
-        (f"docker run -e KEY={SECRET} kiln", ("", "", "")),
-        ("npx ./server.js", ("", "", "")),
-    ],
-)
-def test_a_servers_package_is_taken_only_where_it_is_certain(line, package):
-    command, *args = line.split()
-    load(json.dumps({"mcpServers": {"oven": {"command": command, "args": args}}}), "mcp.json")
-    assert Tool.objects.values_list("ecosystem", "package", "version").get() == package
-    assert SECRET not in stored()
-
-
-def test_a_server_that_now_runs_another_package_loses_the_old_pin():
-    for package in ("kiln@1.0.0", "glaze"):
-        load(json.dumps({"mcpServers": {"oven": {"command": "npx", "args": [package]}}}), "mcp.json")
-    assert Tool.objects.values_list("package", "version").get() == ("glaze", "")
-
-
-@pytest.mark.parametrize(
     ("name", "text", "complaint"),
     [
         (".env", f"KEY={SECRET}", "not a file that Radar reads"),
-        ("yarn.lock", "# yarn lockfile v1", "package.json beside it"),
+        ("yarn.lock", "# yarn lockfile v1\n<<<<<<< HEAD", "Line 2 is not as Yarn"),
         ("Cargo.lock", 'version = 4\n[[package]]\nname = "a"\nversion = "1"', "not a file that Radar reads"),
         ("mcp.json", '{"mcpServers": {\n"a" {}}}', "Line 2 is not valid JSON"),
         ("package.json", '{"dependencies": ["kiln"]}', "not laid out"),

@@ -8,7 +8,7 @@ from pathlib import PurePath
 import yaml
 
 from stories.stack.entries import Contents, Unreadable
-from stories.stack.formats import mcp, npm, python, requirements, stack_file, typed_yaml
+from stories.stack.formats import mcp, npm, python, requirements, stack_file, typed_yaml, yarn
 
 FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 TOML_TABLE = re.compile(r"^[ \t]*\[\[?[ \t]*[\w.-]+[ \t]*\]\]?[ \t]*(?:#.*)?$", re.MULTILINE)
@@ -20,7 +20,7 @@ TRAILING_COMMA = re.compile(rf"{STRING}|,(?=\s*+[\]}}])")
 
 UNKNOWN = (
     "This is not a file that Radar reads. It takes a stack in YAML, pyproject.toml, a requirements file, "
-    "uv.lock, poetry.lock, package.json, package-lock.json, pnpm-lock.yaml, or an MCP configuration."
+    "uv.lock, poetry.lock, package.json, package-lock.json, pnpm-lock.yaml, yarn.lock, or an MCP configuration."
 )
 
 
@@ -43,9 +43,8 @@ def _json(text: str) -> Contents:
 
 def _toml(name: str, text: str) -> Contents:
     document = tomllib.loads(text)
-    if document.get("metadata", {}).keys() & {"content-hash", "lock-version", "python-versions"} or name.startswith(
-        "poetry.lock"
-    ):
+    poetry_marks = document.get("metadata", {}).keys() & {"content-hash", "lock-version", "python-versions"}
+    if poetry_marks or name.startswith("poetry.lock"):
         return python.read_poetry_lock(document)
     if document.keys() & {"requires-python", "manifest"} or name.startswith("uv.lock"):
         return python.read_uv_lock(document)
@@ -63,8 +62,10 @@ def _yaml(text: str) -> Contents:
 
 def _read(name: str, text: str) -> Contents:
     suffix = PurePath(name).suffix
-    if "yarn lockfile" in text[:300] or "\n__metadata:" in text[:300]:
-        raise Unreadable("Radar doesn't read yarn.lock. Import the package.json beside it.")
+    if re.search(r"^__metadata:", text[:300], re.MULTILINE):
+        return yarn.read(text)
+    if "yarn lockfile" in text[:300] or PurePath(name).name == "yarn.lock":
+        return yarn.read_classic(text)
     if text.lstrip().startswith(("{", "//", "/*")):
         try:
             return _json(text)
@@ -95,6 +96,6 @@ def read(name: str, text: str) -> Contents:
         raise Unreadable(typed_yaml.explain(error)) from None
     except RecursionError:
         raise Unreadable("This file is nested too deeply to be a stack file.") from None
-    except (AttributeError, KeyError, TypeError, ValueError):
+    except (AttributeError, LookupError, TypeError, ValueError):
         # The readers trust each format's shape. This is where any other shape ends up.
         raise Unreadable("A list, table or name in this file is not laid out as its format requires.") from None

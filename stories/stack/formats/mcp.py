@@ -1,18 +1,20 @@
 """The MCP configuration of Claude Code, Claude Desktop, Cursor and VS Code.
 
-These files are full of keys. Only a server's name and the package that its launcher runs are read:
+These files are full of keys. Only a server's name and the package that its launcher runs are kept:
 never its environment, headers or address, nor any argument that follows the package.
 """
 
 import re
+from dataclasses import replace
+from itertools import pairwise, takewhile
 from pathlib import PureWindowsPath
 from typing import Any
 
 from packaging.requirements import InvalidRequirement
 
 from stories.models import Tool
-from stories.stack.entries import Contents, Entry, linked_repository
-from stories.stack.formats import npm, requirements
+from stories.stack.entries import Contents, Entry, from_elsewhere, linked_repository
+from stories.stack.formats import indexes, npm, requirements
 
 Table = dict[str, Any]
 
@@ -35,6 +37,7 @@ SWITCHES = {"--", "-y", "--yes", "-q", "--quiet", "--silent", "--bun", "--no-ins
 SWITCHES |= {"--prefer-offline", "--refresh", "--isolated", "--no-cache", "--native-tls", "--offline", "-U"}
 TAKES_A_VALUE = {"-p", "--python", "--with", "--registry", "--index", "--index-url", "--default-index"}
 TAKES_A_VALUE |= {"--extra-index-url", "--env-file", "--directory", "--cache", "--prerelease", "--loglevel"}
+NAMES_AN_INDEX = re.compile(r"(?i)(?:--|npm_config_|uv_|pip_)[\w@:-]*(?:registry|index|index.url|find.links)")
 
 
 def servers_in(document: Table) -> list[tuple[str, Any]] | None:
@@ -82,7 +85,7 @@ def _package_argument(arguments: list[str], ecosystem: Tool.Ecosystem) -> str:
 
 def _package(argument: str, ecosystem: Tool.Ecosystem) -> Entry | None:
     if repo := linked_repository(argument):
-        return Entry("", repo=repo)
+        return from_elsewhere(ecosystem, "", repo)
     if ecosystem == NPM:
         found = npm.PACKAGE.fullmatch(argument)
         return npm.entry_of(found[1], found[2] or "") if found else None
@@ -92,15 +95,25 @@ def _package(argument: str, ecosystem: Tool.Ecosystem) -> Entry | None:
         return None
 
 
+def _has_private_index(words: list[str], environment: Any, ecosystem: str) -> bool:
+    options = pairwise(part for word in words for part in word.split("=", 1))
+    settings = [*options, *(environment.items() if isinstance(environment, dict) else [])]
+    return any(indexes.is_private(ecosystem, str(value)) for name, value in settings if NAMES_AN_INDEX.fullmatch(name))
+
+
 def _entry(name: str, server: Table) -> Entry:
-    words, entry = _command_line(server), None
+    words, entry = _command_line(server), Entry("")
     for launcher, ecosystem in LAUNCHERS.items():
-        if tuple(words[: len(launcher)]) == launcher:
-            entry = _package(_package_argument(words[len(launcher) :], ecosystem), ecosystem)
-    entry = entry or Entry("")
-    entry.package = entry.name if entry.ecosystem else ""
-    entry.name, entry.category = name, Tool.Category.MCP_SERVERS
-    return entry
+        if tuple(words[: len(launcher)]) != launcher:
+            continue
+        argument = _package_argument(words[len(launcher) :], ecosystem)
+        if (package := _package(argument, ecosystem)) and package.direct:
+            entry = package
+            options = list(takewhile(argument.__ne__, words))
+            if _has_private_index(options, server.get("env"), ecosystem):
+                entry.private = True
+    package_name = entry.name if entry.ecosystem else ""
+    return replace(entry, name=name, category=Tool.Category.MCP_SERVERS, package=package_name, is_launcher=True)
 
 
 def read(document: Table) -> Contents:

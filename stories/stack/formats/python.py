@@ -9,8 +9,9 @@ from packaging.requirements import InvalidRequirement
 from packaging.utils import canonicalize_name
 
 from stories.models import Tool
-from stories.stack.entries import Contents, Entry, Unreadable
-from stories.stack.formats.requirements import entry_of, from_elsewhere
+from stories.stack.entries import Contents, Entry, Unreadable, from_elsewhere, linked_repository
+from stories.stack.formats import indexes
+from stories.stack.formats.requirements import entry_of
 
 Table = dict[str, Any]
 
@@ -39,11 +40,7 @@ def _first(choices: Any) -> Any:
     return next(iter(choices), {}) if isinstance(choices, list) else choices
 
 
-def _poetry_entry(name: str, wanted: Any) -> Entry | None:
-    if isinstance(wanted, dict):
-        if wanted.keys() & ELSEWHERE:
-            return from_elsewhere(name, wanted.get("git", ""))
-        wanted = wanted.get("version", "")
+def _poetry_entry(name: str, wanted: str) -> Entry:
     found = POETRY_RANGE.match(wanted.strip())
     if not found:
         return Entry(name, ecosystem=PYPI)
@@ -51,7 +48,8 @@ def _poetry_entry(name: str, wanted: Any) -> Entry | None:
     return Entry(name, version=found[2], at_least=at_least, ecosystem=PYPI)
 
 
-def _pyproject_entries(document: Table) -> Iterator[Entry | None]:
+def _dependencies(document: Table) -> Iterator[tuple[Entry, Table]]:
+    """Each with the table that says where it comes from."""
     tool = document.get("tool", {})
     sources = {canonicalize_name(name): _first(to) for name, to in tool.get("uv", {}).get("sources", {}).items()}
     for number, line in enumerate(_standard_requirements(document), 1):
@@ -59,29 +57,53 @@ def _pyproject_entries(document: Table) -> Iterator[Entry | None]:
             entry = entry_of(line)
         except InvalidRequirement:
             raise Unreadable(f"Dependency {number} is not a requirement such as httpx>=0.28.") from None
-        source = sources.get(canonicalize_name(entry.name), {}) if entry else {}
-        yield from_elsewhere(entry.name, source.get("git", "")) if entry and source.keys() & ELSEWHERE else entry
+        yield entry, sources.get(canonicalize_name(entry.name), {})
     poetry = tool.get("poetry", {})
     groups = [group.get("dependencies", {}) for group in poetry.get("group", {}).values()]
     for group in (poetry.get("dependencies", {}), poetry.get("dev-dependencies", {}), *groups):
-        yield from (_poetry_entry(canonicalize_name(name), _first(wanted)) for name, wanted in group.items())
+        for name, choices in group.items():
+            wanted = _first(choices)
+            source = wanted if isinstance(wanted, dict) else {"version": wanted}
+            yield _poetry_entry(canonicalize_name(name), source.get("version", "")), source
+
+
+def _has_private_index(tool: Table) -> bool:
+    """One that any package may come from. An explicit index serves only those that name it."""
+    uv = tool.get("uv", {})
+    listed = [*uv.get("index", []), *tool.get("poetry", {}).get("source", []), *tool.get("pdm", {}).get("source", [])]
+    addresses = [each.get("url") for each in listed if not each.get("explicit") and each.get("priority") != "explicit"]
+    addresses += [uv.get("index-url"), *uv.get("extra-index-url", []), *uv.get("find-links", [])]
+    return any(indexes.is_private(PYPI, address) for address in addresses if address)
+
+
+def _pyproject_entries(document: Table) -> Iterator[Entry]:
+    has_private_index = _has_private_index(document.get("tool", {}))
+    for entry, source in _dependencies(document):
+        index = source.get("index") or source.get("source")
+        if (index.lower() != "pypi") if index else has_private_index:
+            entry.private = True
+        repo = linked_repository(source.get("git", ""))
+        yield from_elsewhere(PYPI, entry.name, repo) if source.keys() & ELSEWHERE else entry
 
 
 def read_pyproject(document: Table) -> Contents:
     project = document.get("project", {})
     own = {"python", canonicalize_name(project.get("name", ""))}
-    contents = Contents([entry for entry in _pyproject_entries(document) if entry and entry.name not in own])
+    contents = Contents([entry for entry in _pyproject_entries(document) if entry.name not in own])
     if "dependencies" in project.get("dynamic", []) and "poetry" not in document.get("tool", {}):
         contents.notes.append("Its dependencies are kept in another file. Import that one too.")
     return contents
 
 
-def _locked(package: Table, git: str | None, direct: bool = True) -> Entry | None:
-    """`git` is None for a package from a registry."""
+def _locked(package: Table, *, index: str | None, git: str) -> Entry:
+    """`index` is empty for PyPI, and None for a package from no index."""
     name = canonicalize_name(package["name"])
-    entry = Entry(name, ecosystem=PYPI) if git is None else from_elsewhere(name, git)
-    if entry:
-        entry.version, entry.direct = package.get("version", "").strip(), direct
+    if index is None:
+        entry = from_elsewhere(PYPI, name, linked_repository(git))
+    else:
+        entry = Entry(name, ecosystem=PYPI, private=bool(index) and indexes.is_private(PYPI, index))
+    if entry.direct:
+        entry.version = package.get("version", "").strip()
     return entry
 
 
@@ -98,12 +120,12 @@ def read_uv_lock(document: Table) -> Contents:
             needs.extend(chain(package.get("dependencies", []), *groups))
     # A need names its version only where the lock holds several.
     wanted = {(need["name"], need.get("version")) for need in needs}
-    entries = (
-        _locked(package, None if "registry" in package["source"] else package["source"].get("git", ""))
+    entries = [
+        _locked(package, index=package["source"].get("registry"), git=package["source"].get("git", ""))
         for package in packages
         if wanted & {(package["name"], None), (package["name"], package.get("version"))}
-    )
-    return Contents(list(filter(None, entries)))
+    ]
+    return Contents(entries)
 
 
 def read_poetry_lock(document: Table) -> Contents:
@@ -112,6 +134,8 @@ def read_poetry_lock(document: Table) -> Contents:
     entries = []
     for package in packages:
         source = package.get("source", {})
-        git = None if source.get("type", "legacy") == "legacy" else source.get("url", "")
-        entries.append(_locked(package, git, direct=canonicalize_name(package["name"]) not in needed))
-    return Contents(list(filter(None, entries)), partial_without="pyproject.toml")
+        address, is_index = source.get("url", ""), source.get("type", "legacy") == "legacy"
+        entry = _locked(package, index=address if is_index else None, git=address)
+        entry.direct &= entry.name not in needed
+        entries.append(entry)
+    return Contents(entries, partial_without="pyproject.toml")

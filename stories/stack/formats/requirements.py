@@ -8,12 +8,15 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from stories.models import Tool
-from stories.stack.entries import Contents, Entry, Unreadable, linked_repository
+from stories.stack.entries import Contents, Entry, Unreadable, from_elsewhere, linked_repository
+from stories.stack.formats import indexes
 
+PYPI = Tool.Ecosystem.PYPI
 COMMENT = re.compile(r"(?:^|\s)#")
 LOCATION = re.compile(r"[a-z+]+://|git[+@]|file:|[./\\~$]|[A-Za-z]:[\\/]|[\w.-]+[/\\]|\S+\.(?:whl|zip|gz)$")
 EDITABLE = re.compile(r"^(?:-e|--editable)[ =]*")
 INCLUDE = re.compile(r"(?:-r|--requirement)\b")
+INDEX = re.compile(r"(?:-i|-f|--(?:extra-)?index-url|--find-links)[ =]*(\S+)")
 
 
 def version_of(specifiers: SpecifierSet) -> tuple[str, bool]:
@@ -25,24 +28,18 @@ def version_of(specifiers: SpecifierSet) -> tuple[str, bool]:
     return max(floors, key=Version, default=""), bool(floors)
 
 
-def from_elsewhere(name: str, address: str) -> Entry | None:
-    """A dependency that is in no registry. One on GitHub can be watched; any other is the user's own."""
-    repo = linked_repository(address)
-    return Entry(name or repo.partition("/")[2], repo=repo) if repo else None
-
-
-def entry_of(line: str) -> Entry | None:
+def entry_of(line: str) -> Entry:
     """Raises `InvalidRequirement`."""
     line = EDITABLE.sub("", line.strip())
     if LOCATION.match(line):
         egg = re.search(r"[#&]egg=([\w.-]+)", line)
-        return from_elsewhere(canonicalize_name(egg[1]) if egg else "", line)
+        return from_elsewhere(PYPI, canonicalize_name(egg[1]) if egg else "", linked_repository(line))
     requirement = Requirement(line)
     name = canonicalize_name(requirement.name)
     if requirement.url:
-        return from_elsewhere(name, requirement.url)
+        return from_elsewhere(PYPI, name, linked_repository(requirement.url))
     version, at_least = version_of(requirement.specifier)
-    return Entry(name, version=version, at_least=at_least, ecosystem=Tool.Ecosystem.PYPI)
+    return Entry(name, version=version, at_least=at_least, ecosystem=PYPI)
 
 
 def _lines(text: str) -> list[tuple[int, str, list[str]]]:
@@ -73,8 +70,11 @@ def _needed_by(comments: list[str]) -> set[str]:
 
 
 def read(text: str) -> Contents:
-    contents, causes = Contents(), []
-    for number, line, comments in _lines(text):
+    contents, causes, lines = Contents(), [], _lines(text)
+    # pip may take any of the file's packages from any of its indexes.
+    addresses = (found[1] for _, line, _ in lines if (found := INDEX.match(line)))
+    has_private_index = any(indexes.is_private(PYPI, address) for address in addresses)
+    for number, line, comments in lines:
         if INCLUDE.match(line):
             contents.notes.append(f"Line {number} includes another file. Import that one too.")
         if not line or (line.startswith("-") and not EDITABLE.match(line)):
@@ -83,10 +83,11 @@ def read(text: str) -> Contents:
             entry = entry_of(re.split(r"\s--\w", line)[0])
         except InvalidRequirement:
             raise Unreadable(f"Line {number} is not a requirement such as httpx==0.28.1.") from None
-        if entry:
-            contents.entries.append(entry)
-            causes.append(_needed_by(comments))
-        else:
+        if has_private_index:
+            entry.private = True
+        contents.entries.append(entry)
+        causes.append(_needed_by(comments))
+        if not entry.direct:
             contents.notes.append(f"Left out line {number}, which is a path or an address outside GitHub.")
     names = {entry.name for entry in contents.entries}
     contents.entries = [e for e, by in zip(contents.entries, causes, strict=True) if not by or not by <= names]

@@ -19,9 +19,11 @@ OTHER_NAMES = {
     "projects": "active_projects",
     "gaps": GAPS,
 }
-FIELDS = {name: name for name in ("name", "description", "repo", "version", "at_least", "ecosystem", "package")}
+OWN_FIELDS = ("name", "description", "repo", "version", "at_least", "ecosystem", "package", "private")
+FIELDS = {name: name for name in OWN_FIELDS}
 FIELDS |= {"repository": "repo", "github": "repo", "url": "url", "note": "description", "notes": "description"}
 NOTHING = {"", "~", "null", "Null", "NULL"}
+YES, NO = ("true", "yes"), ("false", "no")
 PINNED = re.compile(r"(@?[\w./-]+) ?(?:==|@) ?(v?\d[\w.+-]*)")
 VERSION = re.compile(r"[\^~>= ]*[vb]?\d[\w.+-]*")
 ADDRESS = re.compile(r"://(?:\S*@)?([^\s/?#]*)\S*")
@@ -129,9 +131,10 @@ def _entry(typed: dict[str, Any], section: str, where: str, notes: list[str]) ->
         description=fields.get("description", ""),
         repo=repo,
         version=version.lstrip("^~>= ").partition(",")[0],
-        at_least=version.startswith(("^", "~", ">")) or fields.get("at_least", "").lower() in ("true", "yes"),
+        at_least=version.startswith(("^", "~", ">")) or fields.get("at_least", "").lower() in YES,
         ecosystem=ecosystem,
         package=fields.get("package", ""),
+        private=fields["private"].lower() not in NO if fields.get("private") else None,
     )
 
 
