@@ -52,7 +52,7 @@ def _loss(thing: str, *, minor: bool) -> Weight:
     prose = re.sub(r"`[^`]*`", "", thing)
     if re.match(r"(?i)(?:\w+ ){0,2}support (?:for|of)\b", thing):
         return Weight.SHOWN
-    if wording.CLUTTER.search(prose) or not wording.IS_PUBLIC.search(thing):
+    if wording.CLUTTER.search(prose) or not wording.IS_PUBLIC.search(wording.PROJECT_FILE.sub("", thing)):
         return Weight.NONE
     return Weight.HINT if minor and not wording.IS_CLEARLY_PUBLIC.search(thing) else Weight.SHOWN
 
@@ -94,6 +94,8 @@ def _undeclared(change: Change) -> tuple[Weight, str]:
         words = _split(sentence)[1]
         if wording.LATER.search(words.partition(", ")[0]) or wording.UNMISSED.search(words):
             continue
+        if wording.ADDS_OR_FIXES.match(words) and (also := wording.ALSO_DROPS.search(words)):
+            words = also["rest"]
         if not wording.ADDS_OR_FIXES.match(words) and not wording.DEPRECATES.search(words):
             weight = _weigh_words(words, is_fix=is_fix or bool(place), is_tidying=is_tidying)
             # The story of a bug is full of things that were removed or stopped working.

@@ -9,9 +9,12 @@ def _any(*patterns: str) -> re.Pattern[str]:
 
 BREAKING = r"(?<!line[ -])(?<!word[ -])(?<!page[ -])(?<!tie[ -])(?<!ground[ -])(?<!circuit[ -])\bbreaking"
 BACKWARD = r"back(?:wards?)?[- ]?"
-# Something that a user would type: `code`, --flag, dotted.name, snake_case, camelCase, call() or /a/route.
+# Something that a user would type: `code`, --flag, dotted.name, Class#method, snake_case, camelCase, call() or /route.
 # The group is atomic, or a very long word would take seconds to fail.
-CODE = r"(?>`[^`]+`|(?<![\w-])--[a-z][\w-]+|\b[a-z]\w+[._][a-z]\w+|(?-i:\b[A-Za-z][a-z]+[A-Z]\w+)|\w\(\)|(?<!\S)/\w+)"
+CODE = (
+    r"(?>`[^`]+`|(?<![\w-])--[a-z][\w-]+|\b[a-z]\w+(?:[._#]|::)[a-z]\w+|(?-i:\b[A-Za-z][a-z]+[A-Z]\w+)|\w\(\)|"
+    r"(?<!\S)/\w+)"
+)
 RUNTIME = (
     r"(?:c?python|py|pypy|node(?:\.?js)?|deno|go(?:lang)?|rust|ruby|php|java|jdk|\.net|typescript|macos|ios|android|"
     r"windows|ubuntu|debian|glibc|cuda|postgres(?:ql)?|mysql|django|rails|react|kubernetes)(?![a-z])"
@@ -30,12 +33,12 @@ BREAKING_HEADING = _any(
     r"\burgent upgrade", r"\bcompatibility breaks?",
 )  # fmt: skip
 NOT_NOW_HEADING = _any(r"\b(?:no|non|not|upcoming|future|planned|pending|next|previous|policy|fix(?:es|ed)?)\b")
-REMOVED_HEADING = _any(r"\bremov(?:ed|als?)\b", r"^\W*dropped\b", r"\bexpired deprecations")
+REMOVED_HEADING = _any(r"\bremov(?:ed|als?)\b", r"^\W*dropped\b")
 MAJOR_HEADING = _any(r"^\W*major changes\W*$")
 FIXES = _any(r"^\W*(?:(?:bug|minor|other|security)[ -]?)?fix(?:e[sd])?\b", r"^\W*(?:bugs|perf(?:ormance)?)\b")
 HOUSEKEEPING = _any(
     r"\b(?:docs?|documentation|translations?|i18n|internals?|ci|tests?|testing|examples?|contributors?|website|"
-    r"benchmarks?|preview|experimental|unstable|nightly|dev|development|infra(?:structure)?|tooling)\b"
+    r"benchmarks?|preview|experimental|unstable|nightly|dev|development|infra(?:structure)?|tooling|meta)\b"
 )
 TIDYING = _any(r"\b(?:chores?|refactor\w*|clean-?ups?|maintenance|misc\w*|build|style|deps|dependenc(?:y|ies))\b")
 # "fix(cli): ", "[docs] " or an emoji, before the words that say what changed.
@@ -66,9 +69,9 @@ DENIAL = _any(
 )
 ABOUT_BREAKS = _any(
     r"\b(?:fix(?:e[sd]|ing)?|revert\w*|undo\w*|restor\w+|roll(?:s|ed)? back|accidental\w*|unintend\w+|unintention\w+|"
-    r"inadvertent\w*|detect\w*|check\w*|document\w*|mention\w*|label\w*|track\w*|handl\w+|adapt\w*|address\w*|"
-    r"work(?:s|ed)? ?around|due to|caused by|because of|after|following|prepar\w+|upstream|account for|"
-    r"in case|if there)\b[^,;:]{0,50}$"
+    r"inadvertent\w*|erroneous\w*|detect\w*|check\w*|document\w*|mention\w*|label\w*|track\w*|handl\w+|adapt\w*|"
+    r"address\w*|work(?:s|ed)? ?around|due to|caused by|because of|after|following|prepar\w+|upstream|"
+    r"account for|in case|if there)\b[^,;:]{0,50}$"
 )
 ELSEWHERE = _any(
     r"^\W*(?:(?:introduced|made) )?(?:in|from) (?:v?\d|the (?:last|previous))", r"^ (?:detect|check|label|polic)"
@@ -91,18 +94,20 @@ FOR_LATER = _any(r"\b(?:next|future|upcoming|later|planned|soon|eventually)\b", 
 
 # Nobody says so, but something is gone or means something else.
 GONE = r"(?:removed|dropped|deleted|discontinued|retired)"
+THING = r"(?P<thing>(?>`[^`]{1,200}`|.)+?)"  # It never ends inside a piece of code.
 REMOVES = _any(
     r"(?:^|[,;] (?:and )?|\b(?:we(?:['’]ve| have)?|this (?:release|version|change)) )(?:finally |also |completely )?"
     r"(?:remov(?:e[sd]?|al of|ing)|drop(?:s|ped|ping)?|delete[sd]?|discontinue[sd]?|retire[sd]?|"
-    r"end(?:s|ed)?(?= support)) (?P<thing>.+?)"
-    r"(?= (?:from|in|on|when|if|after|before|to|that|which|as|since|because|by|during|while|with|so)\b|[,;(]|$)"
+    rf"end(?:s|ed)?(?= support)) {THING}"
+    r"(?= (?:from|in|on|when|if|unless|after|before|to|that|which|as|since|because|by|during|while|with|so)\b"
+    r"|[,;]| \(|$)"
 )
 IS_REMOVED = _any(
     rf"^(?P<thing>.+?) (?:(?:has|have) (?:\w+ )?been|was|were|is|are) (?:now |finally )?(?:{GONE}|gone)\b"
 )
 TERSELY_REMOVED = _any(rf"^(?P<thing>\S+(?: \S+){{0,5}}) {GONE}(?:\W*$| from\b| in favou?r)")
 RENAMES = _any(
-    r"(?:^|\bwe(?:['’]ve| have)? |, )renam(?:e[sd]?|ing) (?P<thing>.+?)(?= (?:in|for|so|because)\b|[,;(]|$)",
+    rf"(?:^|\bwe(?:['’]ve| have)? |, )renam(?:e[sd]?|ing) {THING}(?= (?:in|for|so|because)\b|[,;]| \(|$)",
     r"^(?P<subject>.+?) (?:(?:has|have) been |was |were |is |are )?(?:now )?(?<!\bbe )"
     r"(?:renamed|now called|now named)\b",
 )
@@ -135,7 +140,7 @@ REDEFINES = _any(
     r"^(?:chang|switch)\w* (?:the )?(?:\S+ ){0,3}defaults?\b.*\b(?:to|from)\b",
     r"\bdefault\b.{0,60}\bchanged (?:from|to)\b",
     r"\b(?:has|have) (?:been )?changed from\b.+\bto\b",
-    r"\b(?:now defaults? to|default\b.{0,50}\bis now)\b.*\b(?:instead of|rather than|previously|was)\b",
+    r"\b(?:now defaults? to|default\b.{0,120}\bis now)\b.*\b(?:instead of|rather than|previously|was)\b",
     r"\b(?:is|are) now (?:disabled|off|opt-in)\b(?: by default|\W*$)",
     rf"{CODE}\S*+ (?:\w+ )?(?:has|have) been (?:replaced (?:by|with)|moved to) {CODE}",
 )
@@ -150,8 +155,9 @@ UNSETTLING = _any(
 UNMISSED = _any(
     r"\b(?:internal(?:ly)?|private|unused|dead|no-?op|no effect|did nothing|never (?:worked|used|released)|broken|"
     r"non-?functional|undocumented|experimental|preview|unstable|unreleased|accidental(?:ly)?|"
-    r"(?:not|no longer) (?:being )?used|github actions)\b",
+    r"(?:not|no longer) (?:being )?used)\b",
     r"(?<![\w.])_[a-z]\w*[a-z]\b",
+    r"\b(?:unstable|experimental|internal)_",
 )
 CLUTTER = _any(
     r"\b(?:un(?:necessary|needed|reachable|wanted)|useless|redundant|duplicated?s?|extraneous|superfluous|spurious|"
@@ -161,18 +167,20 @@ CLUTTER = _any(
     r"usages?|uses? of|need|requirements?|restrictions?|limit(?:ation)?s?|caps?|pins?|bounds?|workarounds?|hacks?|"
     r"code|variables?(?<!environment variable)(?<!environment variables)|files?|buttons?|icons?|labels?)\b"
 )
+PROJECT_FILE = _any(r"`?[\w./-]*\.(?:cfg|ini|toml|lock|md|rst|txt|html|ya?ml)\b`?")
 STILL_WORKS = _any(
     r"\bstill (?:\w+ )?(?:works?|supported|accepted|available|functions?)\b", r"\bcontinues? to (?:work|be)\b",
     r"\b(?:kept|keeps?|remains?|retained|preserved|stays?)\b.{0,40}"
     r"\b(?:alias|working|available|supported|compatibility)",
     r"\b(?:as an?|deprecated|compatibility) alias\b", rf"(?<!not )\b{BACKWARD}compatible\b",
     r"\b(?:old|previous|former) \w+ (?:is|are) (?:now )?deprecated\b", r"\b(?:not a|non-?) ?breaking\b",
-    r"\bno (?:user[- ]facing|behaviou?r(?:al)?|functional) changes?\b", r"\bno action (?:is )?(?:required|needed)\b",
+    r"\bno (?:user[- ]facing|behaviou?r(?:al)?|functional) changes?\b",
 )  # fmt: skip
 ADDS_OR_FIXES = _any(
     r"^(?:add(?:s|ed)?|new|introduc\w+|fix(?:e[sd])?|avoid\w*|prevent\w*|ensur\w+|restor\w+|allow\w*|"
     r"handl\w+|resolv\w+|warn\w*|improv\w+|re-?add\w*|revert\w*|support(?! for)|implement\w*)\b"
 )
+ALSO_DROPS = _any(r"(?:[,;]|(?<!drag) and) (?P<rest>(?:drop|remov)\w* (?:support for|\S+ [\d.]+ support)\b.*)")
 DEPRECATES = _any(
     r"^(?:soft[- ])?deprecat(?:e[sd]?|ing|ion)\b", r"\b(?:is|are|been) (?:now )?deprecated\b(?!.*\bremoved\b)"
 )
