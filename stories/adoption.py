@@ -5,6 +5,7 @@ import re
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.text import slugify
 
 from radar_site.core.text import one_line
 from sandbox.models import SandboxRun
@@ -13,19 +14,14 @@ from sources.models import Candidate
 from stories import decisions
 from stories.alerts import banner
 from stories.models import Decision, Gap, Rubric, Story, Tool
-from stories.stack import editing, effects, versions
+from stories.stack import editing, effects, headlines, versions
 from stories.stack.entries import repository
 from stories.triage import rubric
 
 Action = Decision.Action
 
-LEAD_IN = re.compile(r"(?i)^(?:(?:show|launch) hn|introducing|announcing|meet|new|released?)\b[:\s]+")
-NAME_ENDS = re.compile(
-    r"\s*(?:[:,(|–—]|\s-\s|\sv?\d+\.\d|\s(?:is|are|adds|has|gets|now|lets|brings|ships|launches|released|for)\b)"
-)
-LONGEST_NAME = 80
-IS_MCP_SERVER = re.compile(r"(?i)\bmcp[ -]server\b|[\w@]-mcp\b|\bmcp-\w|/mcp\b")
-IS_HOSTED_MODEL = re.compile(r"(?i)^(?:claude (?:opus|sonnet|haiku|\d)|gpt-\d|gemini \d|grok \d)")
+IS_MCP_SERVER = re.compile(r"(?i)\bmcp[ -]server\b(?! support)|[\w@]-mcp\b|\bmcp-\w|/mcp\b")
+GITHUB_LINK = re.compile(r"https://github\.com/[\w.-]+/[\w.-]*\w")
 
 
 def _package(story: Story) -> tuple[str, str, str]:
@@ -44,27 +40,28 @@ def _category(story: Story, ecosystem: str, name: str) -> Tool.Category:
         return Tool.Category.MODELS_LOCAL
     if {Candidate.Kind.MCP_SERVER, SandboxRun.Kind.MCP} & {*kinds} or IS_MCP_SERVER.search(f"{name} {story.title}"):
         return Tool.Category.MCP_SERVERS
-    return Tool.Category.MODELS_CLOUD if IS_HOSTED_MODEL.match(name) else Tool.Category.TOOLS
+    return Tool.Category.MODELS_CLOUD if headlines.HOSTED_MODEL.match(name) else Tool.Category.TOOLS
 
 
-def _name_in(title: str) -> str:
-    title = LEAD_IN.sub("", one_line(title))
-    return (title if IS_HOSTED_MODEL.match(title) and len(title.split()) <= 4 else NAME_ENDS.split(title)[0]) or title
+def _linked_repository(candidate: Candidate, name: str) -> str:
+    """An article links to many repositories. Only one of the tool's own name is taken for it."""
+    linked = map(repository, GITHUB_LINK.findall(f"{candidate.summary}\n{candidate.body}"))
+    return next((repo for repo in linked if name and slugify(repo.partition("/")[2]) == slugify(name)), "")
 
 
 def tool_of(story: Story) -> Tool:
-    """The unsaved entry that adopting this story would add."""
-    facts = story.candidate.facts
+    """The unsaved entry that adopting this story would add. Its name is empty if the story gives none."""
+    facts, headline = story.candidate.facts, one_line(story.candidate.title)
     ecosystem, package, version = _package(story)
     repo = repository(facts.get("repo") or repository_of(story.url) or "")
-    name = package or repo.partition("/")[2] or _name_in(story.candidate.title)[:LONGEST_NAME] or story.title
+    name = package or repo.partition("/")[2] or headlines.name_in(headline)
     released = versions.parse(str(facts.get("version") or ""))
     in_registry = ecosystem in Tool.Ecosystem.values
     return Tool(
         name=name[:300],
         category=_category(story, ecosystem, name),
-        description=one_line(story.candidate.title)[:300] if story.candidate.title != name else "",
-        repo=repo,
+        description=headline[:300] if name and headline != name else "",
+        repo=repo or _linked_repository(story.candidate, name),
         version=((version if in_registry else "") or (released.text if released else ""))[:100],
         ecosystem=ecosystem if in_registry else "",
     )
@@ -128,9 +125,17 @@ def adopt(story: Story, actor: str, *, revision: int | None = None, close_gap: b
     if story.adopted_at:
         raise decisions.Conflict(f"“{story}” is already marked adopted.")
     done: effects.Effects = {}
-    now, tool = timezone.now(), _file(tool_of(story), done)
+    now, new = timezone.now(), tool_of(story)
+    is_named = bool(new.name)
+    if not is_named:
+        # The whole headline matches nothing by mistake, and is not worth a look-up.
+        new.name, new.looked_up_at = one_line(story.title)[:300], now
+    tool = _file(new, done)
     _demote_equivalents(story, tool, done)
     reason = f"{tool} is in your stack, under {tool.get_category_display()}."
+    if not is_named:
+        reason = f"The story names no tool, so its headline is in your stack, under {tool.get_category_display()}."
+        reason += " Give it its name on the Stack page."
     if close_gap and (gap := gap_to_close(story)):
         effects.change(done, gap, closed_at=now.isoformat())
         gap.refresh_from_db()

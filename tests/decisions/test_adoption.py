@@ -3,7 +3,7 @@ import pytest
 from sources.models import Source
 from stories import adoption, decisions
 from stories.models import Story, Tool
-from stories.stack import editing, exporting
+from stories.stack import editing, exporting, lookup
 from tests.factories import make_candidate, make_story, make_trial
 from tests.stack.helpers import load, pins, targets
 
@@ -18,6 +18,10 @@ pytestmark = pytest.mark.django_db
         ("Introducing Kiln Studio 2.0", "https://a.example/1", "Kiln Studio", "tools"),
         ("Kiln adds glazes", "https://a.example/1", "Kiln", "tools"),
         ("Introducing Claude Haiku 9.5", "https://a.example/1", "Claude Haiku 9.5", "models_cloud"),
+        ("Acme launches Kiln, a build tool", "https://a.example/1", "Kiln", "tools"),
+        ("Kiln version 9.0.0 released", "https://a.example/1", "Kiln", "tools"),
+        ("Kiln adds MCP server support", "https://a.example/1", "Kiln", "tools"),
+        ("Announcing Gemini 9.5 Pro, our quickest model yet", "https://a.example/1", "Gemini 9.5 Pro", "models_cloud"),
         ("A quicker way to build", "https://github.com/acme/kiln", "kiln", "tools"),
         ("A small model", "https://huggingface.co/acme/Clay-7B", "acme/Clay-7B", "models_local"),
     ],
@@ -26,6 +30,23 @@ def test_a_tool_is_filed_under_its_name_and_kind(title, url, name, category):
     adoption.adopt(make_story(title, make_candidate(title, url=url)), "ann")
     tool = Tool.objects.get()
     assert (tool.name.lower(), tool.category) == (name.lower(), category)
+
+
+@pytest.mark.parametrize(
+    "title",
+    ["Build, test and ship in a minute", "How Kiln is helping potters", "Pottery for developers", "Video: a new oven"],
+)
+def test_a_headline_that_names_no_tool_is_filed_whole_and_not_looked_up(title):
+    decision = adoption.adopt(make_story(title, make_candidate(title, url="https://a.example/1")), "ann")
+    assert (Tool.objects.get().name, lookup.waiting().count()) == (title, 0)
+    assert "Give it its name" in decision.reason
+
+
+def test_an_article_gives_the_repository_that_has_the_tools_name():
+    body = "Built on https://github.com/acme/clay. Get it at https://github.com/acme/kiln-studio."
+    candidate = make_candidate("Introducing Kiln Studio", url="https://a.example/1", body=body)
+    adoption.adopt(make_story(candidate=candidate), "ann")
+    assert targets("github_releases") == ["acme/kiln-studio"]
 
 
 def test_a_trial_gives_the_package_and_version():
