@@ -10,7 +10,7 @@ from sources.kinds.page import check_selector
 from sources.models import Source
 
 WIDE = {"class": "vLargeTextField"}
-SELECTOR_HELP = "For a web page, a CSS selector such as “article h2 a”. For a sitemap, a path such as /blog/."
+SELECTOR_HELP = "Optional. For a web page, a CSS selector such as “article h2 a”. For a sitemap, a path such as /blog/."
 
 
 def _recognised(typed: str) -> Source:
@@ -50,7 +50,7 @@ class FindForm(forms.Form):
         label="Address or search",
         required=False,
         widget=forms.TextInput({**WIDE, "autofocus": True, "autocomplete": "off"}),
-        help_text="Paste any address: a blog, a feed, a repository, a channel, a profile.",
+        help_text="Paste any address: a blog, a feed, a repository, a channel, a profile. To search, choose a kind.",
     )
     kind = forms.ChoiceField(
         required=False, choices=[("", "Find it for me"), *((name, kind.label) for name, kind in KINDS.items())]

@@ -58,7 +58,7 @@ class SourceAdmin(admin.ModelAdmin):
         "polled",
         "last_success_at",
         "next_poll_at",
-        "crop",
+        "recent_yield",
     )
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Source]:
@@ -78,7 +78,7 @@ class SourceAdmin(admin.ModelAdmin):
             aim.append("selector")
         return [
             (None, {"fields": ["name", "kind_label", *aim, "tier", "folder", "enabled", "origin"]}),
-            ("Health", {"fields": ["condition", "polled", "last_success_at", "next_poll_at", "crop"]}),
+            ("Health", {"fields": ["condition", "polled", "last_success_at", "next_poll_at", "recent_yield"]}),
         ]
 
     def save_model(self, request: HttpRequest, obj: Source, form: SourceForm, change: bool) -> None:
@@ -141,7 +141,10 @@ class SourceAdmin(admin.ModelAdmin):
 
     @admin.display(description="Last polled", ordering="last_polled_at")
     def polled(self, source: Source) -> str:
-        return f"{timesince(source.last_polled_at, depth=1)} ago" if source.last_polled_at else "Never"
+        if source.last_polled_at is None:
+            return "Never"
+        ago = timesince(source.last_polled_at, depth=1)
+        return "Just now" if ago.startswith("0") else f"{ago} ago"
 
     @admin.display(description=f"Items ({health.YIELD_DAYS} days)")
     def items(self, source: Any) -> str:
@@ -155,7 +158,7 @@ class SourceAdmin(admin.ModelAdmin):
         return f"{source.yielded.approvals:,}"
 
     @admin.display(description=f"Yield in {health.YIELD_DAYS} days")
-    def crop(self, source: Any) -> str:
+    def recent_yield(self, source: Any) -> str:
         source.yielded = counts = health.yields([source]).get(source.pk, health.Yield())
         return format_html(
             "Items: {}. Stories: {}. Approvals: {}.", self.items(source), counts.stories, counts.approvals

@@ -67,7 +67,10 @@ def request(source: Source) -> Request:
     if private.LABEL.fullmatch(source.target):
         return private.request(source)
     if not settings.RADAR_BRIDGE_URL:
-        raise Skipped("No bridge is set. Put the address of your RSSHub in RADAR_BRIDGE_URL.")
+        raise Skipped(
+            "No bridge is set. Make a feed of the account at a service such as rss.app and paste its address here, "
+            "or set RADAR_BRIDGE_URL to your own RSSHub in Radar's .env file."
+        )
     base, (route, _, options) = urlsplit(settings.RADAR_BRIDGE_URL), source.target.partition("?")
     query = "&".join(filter(None, [options, base.query]))
     return Request(base._replace(path=base.path.rstrip("/") + route, query=query).geturl())

@@ -48,7 +48,7 @@ def href(node: LexborNode, base: str) -> str:
 
 
 def text_of(node: LexborNode) -> str:
-    return summary_text(node.inner_html or "")
+    return one_line(summary_text(node.inner_html or ""))
 
 
 def title_of(page: LexborHTMLParser) -> str:

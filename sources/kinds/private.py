@@ -5,7 +5,6 @@ the key away.
 """
 
 import re
-from dataclasses import replace
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from radar_site.core.errors import RadarError
@@ -78,8 +77,8 @@ def _public(item: Item, secrets: set[str]) -> Item | None:
     link = without(secrets | own, link)
     if any(secret in unquote(link) for secret in secrets):
         return None
-    words = {name: _blanked(secrets | own, getattr(item, name)) for name in ("title", "summary", "body", "html")}
-    return replace(item, url=link, original_url="", facts={}, **words)
+    title, summary, html = (_blanked(secrets | own, text) for text in (item.title, item.summary, item.html))
+    return Item(link, title, summary, published=item.published, html=html, guid=item.guid)
 
 
 def read(source: Source, reply: Reply) -> Page:

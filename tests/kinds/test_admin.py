@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from sources.adding import ensure_source
 from sources.admin import candidates
+from sources.admin.forms import FindForm
 from sources.models import Candidate, Sighting, Source
 from sources.store import add_item
 from sources.values import Item
@@ -79,6 +80,19 @@ def test_a_source_that_is_down_can_be_saved_anyway_when_its_kind_was_chosen(admi
     assert "Save anyway" in preview.text
     save(admin_client, preview)
     assert Source.objects.get().kind == "feed"
+
+
+@pytest.mark.parametrize("typed", ["@kiln", "https://www.youtube.com/@kiln"])
+def test_a_youtube_handle_is_looked_up_when_that_kind_was_chosen(typed):
+    form = FindForm({"target": typed, "kind": "youtube"})
+    assert form.is_valid()
+    assert form.cleaned_data["source"].target.endswith("youtube.com/@kiln")
+
+
+def test_a_home_page_is_searched_for_its_feed_when_that_kind_was_chosen(admin_client, site):
+    feed = site.serve("/feed", FEED)
+    preview = admin_client.post(f"{SOURCES}add/", {"target": site.serve("/", blog(), headers=HTML), "kind": "feed"})
+    assert preview.context["found"].source.target == feed
 
 
 def test_a_new_selector_is_previewed_on_a_saved_page_before_it_is_kept(admin_client, site, jobs):

@@ -37,7 +37,9 @@ def recognise(url: SplitResult) -> str | None:
 
 def request(source: Source) -> Request:
     if not settings.RADAR_IMAP_URL:
-        raise Skipped("No mailbox is set. Put its address and login in RADAR_IMAP_URL.")
+        raise Skipped(
+            f"No mailbox is set. Fill in RADAR_IMAP_URL in the file {settings.RADAR_HOME / '.env'}, and restart Radar."
+        )
     return Request(f"imap:{quote(source.target)}")
 
 
@@ -79,7 +81,7 @@ KIND = Kind(
     request,
     read,
     transport=transport,
-    hint="A folder of the mailbox in RADAR_IMAP_URL, such as INBOX or Newsletters.",
+    hint="A mail folder, such as INBOX or Newsletters. The mailbox itself is set in RADAR_IMAP_URL.",
     clean=clean,
     recognise=recognise,
     address=lambda target: f"imap:{quote(target)}",
