@@ -11,6 +11,7 @@ MODELS = {
 }
 # Sampling parameters such as `temperature` have been removed.
 PARAMETERS = {"model", "max_tokens", "messages", "system", "output_config", "thinking", "tools", "tool_choice"}
+PARAMETERS |= {"stream"}
 EFFORTS = {"low", "medium", "high", "xhigh", "max"}
 SEARCH_TOOLS = {"web_search_20250305", "web_search_20260209", "web_search_20260318"}
 # Bounds on numbers and lengths are not among them.

@@ -64,6 +64,24 @@ def refusal(error):
     return error.status, error.headers, {"type": "error", "error": {"type": "api_error", "message": error.message}}
 
 
+def events(message):
+    """A message as it is streamed. The final counts come only at the end."""
+    opening = {"content": [], "stop_reason": None, "usage": {"input_tokens": 1, "output_tokens": 1}}
+    yield "message_start", {"message": message | opening}
+    for index, block in enumerate(message["content"]):
+        empty, deltas = {}, []
+        if block["type"] == "text":
+            empty, deltas = {"text": "", "citations": None}, [{"type": "text_delta", "text": block["text"]}]
+            deltas += [{"type": "citations_delta", "citation": each} for each in block.get("citations") or []]
+        elif block["type"] == "server_tool_use":
+            empty, deltas = {"input": {}}, [{"type": "input_json_delta", "partial_json": json.dumps(block["input"])}]
+        yield "content_block_start", {"index": index, "content_block": block | empty}
+        yield from (("content_block_delta", {"index": index, "delta": delta}) for delta in deltas)
+        yield "content_block_stop", {"index": index}
+    yield "message_delta", {"delta": {"stop_reason": message["stop_reason"]}, "usage": message["usage"]}
+    yield "message_stop", {}
+
+
 class Claude(Site):
     def __init__(self, thinking_tokens=lambda call: 50):
         super().__init__()
@@ -114,6 +132,9 @@ class Claude(Site):
             return refusal(reply)
         message = self._billed(call, schema, reply if isinstance(reply, Reply) else Reply(reply))
         self.before_reply(call)
+        if body.get("stream"):
+            lines = (f"event: {name}\ndata: {json.dumps({'type': name, **data})}\n\n" for name, data in events(message))
+            return 200, {"Content-Type": "text/event-stream"}, "".join(lines)
         return 200, {}, message
 
     def _billed(self, call, schema, reply):

@@ -78,6 +78,22 @@ def test_searches_have_a_daily_limit(claude, step):
         gateway.search(step, SEARCH)
 
 
+def test_the_cap_holds_when_search_results_fill_the_context_window(claude, step):
+    spent("0.27")
+    claude.usual["Search"] = Reply("", usage={"input_tokens": 201_000, "output_tokens": 2 * SEARCH.max_tokens})
+    gateway.search(step, SEARCH)
+    assert Decimal("0.49") < budget.today()[0] <= Decimal("0.50")
+
+
+@pytest.mark.parametrize(("model", "usd"), [("claude-haiku-4-5", "0.29"), ("claude-haiku-5-5", "0")])
+def test_no_search_is_made_without_room_for_a_full_context_window(claude, step, model, usd):
+    spent(usd)
+    choose(search_model=model)
+    with pytest.raises(OverBudget):
+        gateway.search(step, SEARCH)
+    assert not claude.calls
+
+
 def race(questions):
     step = Step.objects.create(run=Run.objects.create(kind=Run.Kind.CYCLE), name="race")
     ClaudeSettings.load(), Preferences.load()

@@ -5,10 +5,12 @@ import json
 import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from django.conf import settings
 from django.db.models import F
+from django.utils.text import get_text_list
 
 from radar_site.core import killswitch
 from radar_site.core.claude import budget, prices, replies, sdk
@@ -27,8 +29,6 @@ LONGEST_WAIT_SECONDS = 30
 FAULT_IN_REQUEST = (400, 413, 422)
 # The API adds instructions of its own for a schema or a tool.
 FRAMING_TOKENS = 1_500
-# Search results count as input, and no parameter bounds them. This is several times what one search brings.
-SEARCH_RESULT_TOKENS = 100_000
 SEARCH_TOOL = {"type": "web_search_20250305", "name": "web_search", "max_uses": 1}
 MOST_SEARCH_TURNS = 3
 
@@ -56,7 +56,8 @@ def test_key() -> str:
     if not has_key():
         raise RadarError(NO_KEY)
     claude = ClaudeSettings.load()
-    models = sorted({claude.model_for(role) for role in Spend.Role})
+    roles = [role for role in Spend.Role if role != Spend.Role.SEARCH or claude.searches_per_day]
+    models = sorted({claude.model_for(role) for role in roles})
     with sdk.connect(sdk.CONNECT_SECONDS) as client:
         for model in models:
             killswitch.check()
@@ -65,7 +66,7 @@ def test_key() -> str:
                 sdk.count_tokens(client, model)
             except sdk.Failure as failure:
                 raise RadarError(str(failure) if failure.status else "Claude could not be reached.") from None
-    return f"The key works with {' and '.join(models)}."
+    return f"The key works with {get_text_list([*models], 'and')}."
 
 
 def _price(model: str) -> prices.Price:
@@ -94,18 +95,24 @@ def _key(question: Question) -> str:
     return question.key or f"{question.role}:{words}"
 
 
+def _worst_case(question: Question, request: dict[str, Any]) -> Decimal:
+    price = _price(request["model"])
+    # No token is shorter than a byte.
+    prompt = len(json.dumps(request, ensure_ascii=False).encode()) + FRAMING_TOKENS
+    cached = prompt if question.cache else 0
+    worst = prices.Tokens(prompt - cached, question.max_tokens, cache_write_tokens=cached)
+    if question.role == Spend.Role.SEARCH:
+        # The model runs again to read the results, which only its context window bounds.
+        worst = prices.Tokens(prompt + price.context_tokens, 2 * question.max_tokens, searches=1)
+    return prices.cost(price, worst)
+
+
 def _reserve(step: Step, question: Question, request: dict[str, Any], key: str) -> Spend:
     killswitch.check()
     if halt := Spend.objects.filter(step__run=step.run_id, halts_attempt=F("step__run__attempts")).first():
         raise Unavailable(halt.error)
-    # No token is shorter than a byte.
-    prompt = len(json.dumps(request, ensure_ascii=False).encode()) + FRAMING_TOKENS
-    searches = int("tools" in request)
-    prompt += searches * (prompt + SEARCH_RESULT_TOKENS)
-    written = prompt * question.cache
-    worst = prices.Tokens(prompt - written, question.max_tokens, cache_write_tokens=written, searches=searches)
     spend = Spend(step=step, story_id=question.story_id, role=question.role, model=request["model"], key=key)
-    spend.usd, spend.searches = prices.cost(_price(spend.model), worst), searches
+    spend.usd, spend.searches = _worst_case(question, request), int(question.role == Spend.Role.SEARCH)
     budget.reserve(spend)
     return spend
 
@@ -127,10 +134,12 @@ def _pay(client: "anthropic.Anthropic", step: Step, question: Question, request:
         try:
             spend.reply = sdk.send(client, request)
         except sdk.Failure as failure:
-            retry = failure.is_passing and bool(pauses) and failure.wait <= LONGEST_WAIT_SECONDS
-            _record_failure(step, spend, failure, halt=not retry and failure.status not in FAULT_IN_REQUEST)
+            retry = failure.is_temporary and bool(pauses) and failure.wait <= LONGEST_WAIT_SECONDS
+            # Searching has its own model and limits, so its faults say nothing of the other calls.
+            is_isolated = failure.status in FAULT_IN_REQUEST or question.role == Spend.Role.SEARCH
+            _record_failure(step, spend, failure, halt=not (retry or is_isolated))
             if not retry:
-                raise (Unusable if failure.status in FAULT_IN_REQUEST else Unavailable)(str(failure)) from None
+                raise (Unusable if is_isolated else Unavailable)(str(failure)) from None
             time.sleep(max(failure.wait, pauses.pop(0)))
         else:
             spend.save(update_fields=["reply"])

@@ -1,7 +1,7 @@
 """Anthropic's list prices, and what a call's tokens cost at them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import ROUND_UP, Decimal
 
 from django.core.exceptions import ValidationError
@@ -21,6 +21,7 @@ class Price:
     cache_read: Decimal
     long_prompt_factor: int = 1
     takes_effort: bool = True
+    context_tokens: int = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -32,16 +33,17 @@ class Tokens:
     searches: int = 0
 
 
-def _listed(figures: str, long_prompt_factor: int = 1, takes_effort: bool = True) -> Price:
+def _listed(figures: str) -> Price:
     input_, output, *cache_read = map(Decimal, figures.replace("$", "").split())
-    return Price(input_, output, cache_read[0] if cache_read else input_, long_prompt_factor, takes_effort)
+    return Price(input_, output, cache_read[0] if cache_read else input_)
 
 
+HAIKU_4_5 = replace(_listed("1 5 0.10"), takes_effort=False, context_tokens=200_000)
 # As of January 2027. Where reports of a cache price differ, the higher one stands here.
 LISTED = {
-    "claude-haiku-5-5": _listed("0.10 0.50 0.01", long_prompt_factor=5),
-    "claude-haiku-4-5": _listed("1 5 0.10", takes_effort=False),
-    "claude-haiku-4-5-20251001": _listed("1 5 0.10", takes_effort=False),
+    "claude-haiku-5-5": replace(_listed("0.10 0.50 0.01"), long_prompt_factor=5),
+    "claude-haiku-4-5": HAIKU_4_5,
+    "claude-haiku-4-5-20251001": HAIKU_4_5,
     "claude-sonnet-5-6": _listed("2 10 0.20"),
     "claude-sonnet-5-5": _listed("2 10 0.20"),
     "claude-sonnet-5": _listed("2 10 0.20"),
@@ -60,10 +62,8 @@ def table(extra: str) -> dict[str, Price]:
     for line in filter(None, map(str.strip, extra.splitlines())):
         if not (found := PRICE_LINE.fullmatch(line)):
             raise ValidationError({"extra_prices": f"Write “{line}” as an id and two prices, such as “my-model 2 10”."})
-        listed = LISTED.get(found[1])
-        known[found[1]] = (
-            _listed(found[2], listed.long_prompt_factor, listed.takes_effort) if listed else _listed(found[2])
-        )
+        model, own = found[1], _listed(found[2])
+        known[model] = replace(known.get(model, own), input=own.input, output=own.output, cache_read=own.cache_read)
     return known
 
 

@@ -1,6 +1,7 @@
 """The only module that talks to Anthropic's SDK. The SDK takes a second to import, so that waits for the first call."""
 
 import os
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 10
 REPLY_SECONDS = 240
 BAD_KEY = "Claude refused the key. Check RADAR_ANTHROPIC_API_KEY."
+NO_REPLY = "Claude's reply never arrived; the call is counted at its worst case."
+SEARCHED_AGAIN = "Claude began a second search and was stopped; the call is counted at its worst case."
 BAD_ADDRESS = "RADAR_ANTHROPIC_BASE_URL must be an address that starts with https:// or http://."
 
 
@@ -26,8 +29,8 @@ class Failure(Exception):
         self.status, self.wait, self.maybe_charged = status, wait, maybe_charged
 
     @property
-    def is_passing(self) -> bool:
-        return not self.maybe_charged and (self.status in (None, 408, 409, 429) or (self.status or 0) >= 500)
+    def is_temporary(self) -> bool:
+        return not self.maybe_charged and (self.status is None or self.status in (408, 409, 429) or self.status >= 500)
 
 
 def _forget_sdk_variables() -> None:
@@ -66,7 +69,7 @@ def _failure(error: "anthropic.APIError") -> Failure:
     if not isinstance(error, anthropic.APIStatusError):
         if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
             return Failure("Claude could not be reached.")
-        return Failure("Claude's reply never arrived; the call is counted at its worst case.", maybe_charged=True)
+        return Failure(NO_REPLY, maybe_charged=True)
     if error.status_code == 401:
         return Failure(BAD_KEY, 401)
     detail = error.body.get("error") if isinstance(error.body, dict) else None
@@ -79,11 +82,32 @@ def _failure(error: "anthropic.APIError") -> Failure:
     )
 
 
+def _one_search(stream: "anthropic.MessageStream") -> str:
+    """Hang up on a second search. The API would refuse it, and then charge for reading the first one's results anew."""
+    import anthropic
+    import httpx2
+
+    has_results = False
+    # The built-in errors are the SDK's, for events that are malformed or out of order.
+    with suppress(anthropic.APIError, httpx2.HTTPError, ValueError, RuntimeError):
+        for event in stream:
+            if event.type == "message_stop":
+                return event.message.to_json(indent=None, warnings=False)
+            if event.type == "content_block_start":
+                if has_results and event.content_block.type == "server_tool_use":
+                    raise Failure(SEARCHED_AGAIN, maybe_charged=True)
+                has_results |= event.content_block.type == "web_search_tool_result"
+    raise Failure(NO_REPLY, maybe_charged=True)
+
+
 def send(client: "anthropic.Anthropic", request: dict[str, Any]) -> str:
     """The reply's body, unparsed."""
     import anthropic
 
     try:
+        if "tools" in request:
+            with client.messages.stream(**request) as stream:
+                return _one_search(stream)
         return client.messages.with_raw_response.create(**request).http_response.text.replace("\x00", "")
     except anthropic.APIError as error:
         raise _failure(error) from None

@@ -16,11 +16,16 @@ class ClaudeSettings(Singleton):
         max_length=100, default="claude-haiku-5-5", help_text="It also makes the corrections that a check asks for."
     )
     verifier_model = models.CharField(max_length=100, default="claude-haiku-5-5")
+    search_model = models.CharField(
+        max_length=100,
+        default="claude-haiku-4-5",
+        help_text="The day's budget must have room for a full context window of results, and this one's is small.",
+    )
     weekend_percent = models.PositiveSmallIntegerField(
         "share of the daily cap from Friday to Sunday (%)", default=50, validators=[MaxValueValidator(100)]
     )
     searches_per_day = models.PositiveSmallIntegerField(
-        "web searches a day", default=2, help_text="For claims that the sources don't settle. Each costs about a cent."
+        "web searches a day", default=2, help_text="For claims that the sources don't settle. Each costs a few cents."
     )
     extra_prices = models.TextField(
         blank=True,
@@ -104,5 +109,5 @@ MODEL_FIELDS = {
     Spend.Role.CRITIC: "critic_model",
     Spend.Role.CORRECTOR: "critic_model",
     Spend.Role.VERIFIER: "verifier_model",
-    Spend.Role.SEARCH: "verifier_model",
+    Spend.Role.SEARCH: "search_model",
 }
