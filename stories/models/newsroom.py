@@ -58,6 +58,7 @@ class Check(models.Model):
     name = models.CharField(max_length=30)
     outcome = models.CharField(max_length=9, choices=Outcome)
     detail = models.TextField(blank=True)
+    fingerprint = models.CharField(max_length=16, blank=True, editable=False, help_text="Of the text that it is about.")
 
     class Meta:
         ordering = ["id"]

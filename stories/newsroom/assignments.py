@@ -11,10 +11,6 @@ from stories.models.newsroom import Part
 from stories.newsroom import checks, writer
 
 
-def text_of(story: Story) -> str:
-    return f"{story.title}\n{story.summary}"
-
-
 def drop(assignment: Assignment, why: str) -> None:
     assignment.state, assignment.outcome = Assignment.State.DROPPED, why
     assignment.save()
@@ -23,10 +19,11 @@ def drop(assignment: Assignment, why: str) -> None:
 def _obstacle(assignment: Assignment, story: Story) -> str:
     if story.status not in Story.UNDECIDED:
         return f"The story was {story.get_status_display().lower()} in the meantime."
-    edited = story.written_by == Story.Author.EDITOR and text_of(story) != assignment.replaces
-    if assignment.kind == Part.SUMMARY and edited:
+    if assignment.kind == Part.FEATURE:
+        return "It was given a feature in the meantime." if story.feature else ""
+    if story.written_by == Story.Author.EDITOR and checks.text_of(story, Part.SUMMARY) != assignment.replaces:
         return "You edited the story in the meantime, so your text stands."
-    if assignment.kind == Part.SUMMARY and not assignment.requested and story.written_by == Story.Author.CLAUDE:
+    if not assignment.requested and story.written_by == Story.Author.CLAUDE:
         return "It was rewritten on request in the meantime."
     return ""
 
@@ -42,7 +39,9 @@ def _file(assignment: Assignment, piece: writer.Piece) -> None:
         text = {"title": piece.title, "summary": piece.markdown, "trial_note": piece.trial_note}
         text |= {"written_by": Story.Author.CLAUDE, "status": Story.Status.IN_REVIEW}
     Story.objects.filter(pk=story.pk).update(**text, revision=F("revision") + 1)
+    story.refresh_from_db()
     checks.replace(story, assignment.kind, piece.checks, piece.claims)
+    checks.conclude(story)
     assignment.state = Assignment.State.WRITTEN
     assignment.save()
 

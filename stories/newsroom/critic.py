@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 
 from radar_site.core.claude import gateway
+from radar_site.core.claude.errors import Lost, Unusable
 from radar_site.core.models import Spend, Step
 from radar_site.core.text import one_line
 from stories.models import Assignment, Voice
@@ -77,4 +78,7 @@ def objections(
     question = gateway.Question(
         Spend.Role.CRITIC, prompting.in_voice(voice, "critic"), material, MAX_TOKENS, story_id=assignment.story_id
     )
-    return list(filter(None, map(one_line, gateway.ask(step, question, Critique).problems)))
+    try:
+        return list(filter(None, map(one_line, gateway.ask(step, question, Critique).problems)))
+    except (Lost, Unusable):
+        return []  # Style is no reason to give up a draft that is paid for.

@@ -25,12 +25,12 @@ class Evidence:
     title: str
     text: str
 
-    def holds(self, quote: str) -> bool:
+    def holds(self, quote: str, shortest: int = SHORTEST_QUOTE) -> bool:
         """Whether these very words are in it. Only typography, spacing and case may differ."""
         wanted = _folded(quote).strip(" .'")
         # “supported” is not in “unsupported”, nor “up to 10” in “up to 100” or “up to 10.5”.
         whole_words = rf"(?<![a-z0-9])(?<!\d[.,]){re.escape(wanted)}(?![a-z0-9]|[.,]\d)"
-        return len(wanted) >= SHORTEST_QUOTE and bool(re.search(whole_words, _folded(f"{self.title}\n{self.text}")))
+        return len(wanted) >= shortest and bool(re.search(whole_words, _folded(f"{self.title}\n{self.text}")))
 
 
 def _folded(text: str) -> str:
@@ -43,9 +43,9 @@ def plain(markdown: str) -> str:
 
 
 def text_of(candidate: Candidate) -> str:
-    blurb, body = one_line(candidate.summary[:PAGE_CHARS]), plain(candidate.body)
+    blurb, body = candidate.summary[:PAGE_CHARS], plain(candidate.body)
     # A feed's blurb is often the article's own opening.
-    return (body if body and blurb[:-10] in one_line(body) else f"{blurb}\n{body}".strip())[:PAGE_CHARS]
+    return (body if body and one_line(blurb)[:-10] in one_line(body) else f"{blurb}\n{body}".strip())[:PAGE_CHARS]
 
 
 def of_trial(trial: SandboxRun) -> Evidence:

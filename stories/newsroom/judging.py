@@ -50,7 +50,8 @@ def _score(step: Step, batch: uuid.UUID) -> bool:
             members.filter(closed=False).delete()
         raise
     members.update(closed=True)
-    for id_, error in list(failed.items())[:1]:
+    if failed:
+        id_, error = next(iter(failed.items()))
         which = f"“{stories[id_]}”" + (f" and {len(failed) - 1} more" if len(failed) > 1 else "")
         runlog.flag(step, f"The local score stands for {which}. {error}")
     if scored := len(stories) - len(failed):

@@ -4,10 +4,11 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Iterable
+from http import HTTPStatus
 
 from django.conf import settings
 
-from radar_site.core.fetch import FetchError, crawling
+from radar_site.core.fetch import FetchError, Reply, crawling
 from stories.models import Check
 from stories.newsroom import prose
 
@@ -31,22 +32,33 @@ def targets(url: str, markdown: str) -> list[str]:
     return list(dict.fromkeys(filter(None, [url, *prose.links(markdown), *ids])))
 
 
+def _link(url: str, outcome: Check.Outcome, why: str) -> Check:
+    said = {Outcome.PASSED: "works.", Outcome.FAILED: f"is dead. {why}", Outcome.UNCHECKED: f"is unchecked. {why}"}
+    return Check(name="link", outcome=outcome, detail=f"{url} {said[outcome]}")
+
+
+def _outcome(reply: Reply) -> Check.Outcome:
+    if reply.ok:
+        return Outcome.PASSED
+    # Any other status is how a site turns robots away, or has a bad moment.
+    return Outcome.FAILED if reply.status in GONE else Outcome.UNCHECKED
+
+
 def _visit(urls: list[str], found: Found) -> crawling.Lane:
+    """One host's links. If it is down or asks for a rest, the others are left unchecked for the same reason."""
     faults, why = 0, ""
     for url in urls:
         outcome = Outcome.UNCHECKED
-        try:
-            # A host that is down or asks for a rest is not tried with every link.
-            if faults < FAULTS_PER_HOST:
+        if faults < FAULTS_PER_HOST:
+            try:
                 reply = yield crawling.Ask(url)
-                # Any other status is how a site turns robots away, or has a bad moment.
-                outcome = Outcome.PASSED if reply.ok else Outcome.FAILED if reply.status in GONE else outcome
-                why = f"The site answered {reply.status}."
-                faults += FAULTS_PER_HOST * (reply.status == 429)
-        except FetchError as error:
-            faults, why = faults + 1, str(error)
-        said = {Outcome.PASSED: "works.", Outcome.FAILED: f"is dead. {why}"}.get(outcome, f"is unchecked. {why}")
-        found[url] = Check(name="link", outcome=outcome, detail=f"{url} {said}")
+            except FetchError as error:
+                faults, why = faults + 1, str(error)
+            else:
+                outcome, why = _outcome(reply), f"The site answered {reply.status}."
+                if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+                    faults = FAULTS_PER_HOST
+        found[url] = _link(url, outcome, why)
 
 
 def _look_up(ids: list[str], found: Found) -> crawling.Lane:

@@ -12,7 +12,7 @@ from radar_site.core.text import one_line
 # READMEs mix in HTML, badges and tables. This parser knows them for what they are, so that they can be left out.
 SOURCE_PARSER = MarkdownIt("commonmark").enable("table")
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[^\sa-z(])|(?<=[.!?][\"”’)])\s+(?=[A-Z])|(?<=[。！？])")
-ABBREVIATION = re.compile(r"(?:^|[\s(])(?:e\.g|i\.e|vs|et al|approx|Mr|Ms|Mrs|Dr|St|Inc|No|Fig|U\.S|U\.K|[A-Z])\.$")
+ABBREVIATION = re.compile(r"(?:^|[\s(])(?:e\.g|i\.e|vs|et al|approx|Mr|Ms|Mrs|Dr|St|Inc|No|Fig|(?:[A-Z]\.)*[A-Z])\.$")
 BARE_URL = re.compile(r"(?:https?://|\bwww\.)[^\s<>\"]*[^\s<>\".,;:!?)\]'”’]", re.IGNORECASE)
 CITATION = re.compile(r" ?\[\d{1,2}\]")
 

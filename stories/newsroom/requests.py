@@ -13,7 +13,7 @@ from radar_site.core.models import Preferences, Step
 from radar_site.core.text import printable
 from stories.models import Assignment, Story
 from stories.models.newsroom import Part
-from stories.newsroom import assignments
+from stories.newsroom import assignments, checks
 
 LONGEST_NOTE = 2_000
 
@@ -33,7 +33,9 @@ def _request(story: Story, kind: Part, note: str, overwrite: bool) -> Assignment
         raise RadarError("An alert quotes its changelog or advisory, and is not rewritten.")
     if story.status not in Story.UNDECIDED:
         raise RadarError(f"“{story}” is {story.get_status_display().lower()}. Only a story in the queue is written.")
-    own_text = assignments.text_of(story) if story.written_by == Story.Author.EDITOR else ""
+    if kind == Part.FEATURE and story.feature:
+        raise RadarError("This story has a feature. Remove it to have another written.")
+    own_text = checks.text_of(story, Part.SUMMARY) if story.written_by == Story.Author.EDITOR else ""
     if kind == Part.SUMMARY and own_text and not overwrite:
         raise WouldOverwrite("You wrote this text yourself. A rewrite would replace it.")
     wanted = {"kind": kind, "note": note, "replaces": own_text, "day": Preferences.load().today()}
@@ -56,7 +58,7 @@ def request_feature(story: Story) -> Assignment:
 def take_up(step: Step, assignment_id: int) -> bool:
     """Say whether it was written. One that is closed, or in another worker's hands, is left alone."""
     with suppress(leases.Busy), leases.held(f"assignment {assignment_id}"):
-        for assignment in Assignment.objects.filter(pk=assignment_id, state=Assignment.State.OPEN):
+        if assignment := Assignment.objects.filter(pk=assignment_id, state=Assignment.State.OPEN).first():
             try:
                 return assignments.carry_out(step, assignment)
             except Unavailable as error:

@@ -1,10 +1,9 @@
 """Pair each statement with a quotation. Claude finds it, and only code can confirm it."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from radar_site.core import killswitch
+from radar_site.core import killswitch, runlog
 from radar_site.core.claude import gateway
 from radar_site.core.claude.errors import NoAnswer
 from radar_site.core.errors import RadarError
@@ -18,7 +17,7 @@ from stories.newsroom.evidence import Evidence
 THINKING_TOKENS = 3_000
 TOKENS_PER_STATEMENT = 200
 MOST_STATEMENTS = 70
-SEARCH_TOKENS = 2_000
+SEARCH_TOKENS = 1_000
 PAGES_PER_SEARCH = 2
 
 Verdict = Literal["supported", "contradicted", "unsettled", "opinion"]
@@ -55,7 +54,7 @@ def _unsettled(statement: str, why: str) -> Ruling:
 
 def match(statement: str, sources: list[Evidence]) -> Ruling:
     """Without Claude, a statement is supported where it is the source's own words."""
-    if source := next((source for source in sources if source.holds(statement)), None):
+    if source := next((source for source in sources if source.holds(statement, shortest=1)), None):
         return Ruling("supported", Claim(text=statement, quote=statement, url=source.url, supported=True))
     return _unsettled(statement, "These are not the source's own words, and Claude has not compared them.")
 
@@ -122,11 +121,13 @@ def _cited_pages(step: Step, statement: str, subject: str, story_id: int) -> lis
 def search(step: Step, rulings: list[Ruling], subject: str, story_id: int) -> list[Ruling]:
     """Put what the sources left unsettled to the web, for as long as the budget allows."""
     settled = list(rulings)
-    with suppress(NoAnswer):
+    try:
         for n, ruling in enumerate(rulings):
             if ruling.verdict == "unsettled" and (pages := _cited_pages(step, ruling.claim.text, subject, story_id)):
                 [again] = rule(step, [ruling.claim.text], pages, story_id)
                 settled[n] = again if again.verdict in ("supported", "contradicted") else ruling
+    except NoAnswer as error:
+        runlog.note(step, f"The web search on “{subject}” was left off. {error}")
     return settled
 
 

@@ -27,7 +27,9 @@ def write_locally(story: Story) -> bool:
 
 
 def _unassigned(kind: Part) -> QuerySet[Story]:
-    taken = Assignment.objects.filter(Q(kind=kind, requested=False) | Q(state=Assignment.State.OPEN))
+    # What was written once is not written again unasked, even if the editor has removed it.
+    had_its_turn = Q(kind=kind) & (Q(requested=False) | Q(state=Assignment.State.WRITTEN))
+    taken = Assignment.objects.filter(had_its_turn | Q(state=Assignment.State.OPEN))
     picks = Story.objects.queue().filter(is_pick=True, breaking=False).exclude(pk__in=taken.values("story"))
     return picks.filter(written_by=Story.Author.LOCAL) if kind == Part.SUMMARY else picks.filter(feature="")
 
@@ -65,7 +67,8 @@ def write_step(step: Step) -> runlog.Result:
     local = {story.pk for story in shortlist if write_locally(story)}
     by_claude = _write_with_claude(step) if gateway.has_key() else set()
     checks.check_all(step, checks.pending())
+    lines = [f"Claude wrote {len(by_claude)}."] if by_claude else []
+    if extracts := local - by_claude:
+        lines.append(f"Summarised {len(extracts)} from the source's own words.")
     counts = {"written": len(local | by_claude), "by_claude": len(by_claude)}
-    done = {"Claude wrote {}.": len(by_claude), "Summarised {} from the source's own words.": len(local - by_claude)}
-    summary = " ".join(sentence.format(count) for sentence, count in done.items() if count)
-    return runlog.Result(summary or "Nothing new to write.", counts)
+    return runlog.Result(" ".join(lines) or "Nothing new to write.", counts)

@@ -28,6 +28,7 @@ NOTES = """## What's Changed
 
 **Full Changelog**: https://git.example/compare
 """
+LONG = "Kiln keeps the output of every build step on your own disk, for a month."
 
 
 @pytest.mark.parametrize(
@@ -47,6 +48,22 @@ NOTES = """## What's Changed
             "Kiln caches builds.",
         ),
         ({"body": "We use cookies to improve this site.\n\nKiln caches builds."}, "Kiln caches builds."),
+        ({"summary": "Release: Kiln 2\nKiln now caches builds.\nTags: kiln\nmore"}, "Kiln now caches builds."),
+        ({"summary": "Bug fixes\nWhat is new?\nBuilds are *much* `faster` now."}, "Builds are much faster now."),
+        ({"summary": "Ann Lee writes:\nKiln caches builds."}, "Ann Lee writes: Kiln caches builds."),
+        ({"summary": "Kiln 2 is out\nA build cache for Python"}, "A build cache for Python"),
+        ({"summary": "Kiln ships a cache Tool News\nIs Kiln worth it? The Daily Build"}, ""),
+        ({"summary": f"It fails here:\n{'kiln(fire) ' * 30}\nThe cache stays empty."}, "The cache stays empty."),
+        ({"body": f"{LONG}\n\n```\nkiln fire\n```\n\nThat command needs a network."}, LONG),
+        ({"summary": f"{LONG} " * 9, "body": "This newsletter has moved house."}, f"{LONG} {LONG} {LONG}"),
+        (
+            {"summary": "Builds are slow. To address this, we propose Kiln. It halves the wait.", "kind": "paper"},
+            "We propose Kiln. It halves the wait.",
+        ),
+        (
+            {"summary": f"<!-- Say what changed.\nBe brief. -->\n{LONG[:-1]} or two\nIt went well."},
+            f"{LONG[:-1]} or two",
+        ),
         ({"summary": "Kiln 是一个构建缓存工具。它在本地运行。"}, "Kiln 是一个构建缓存工具。"),
     ],
 )

@@ -1,25 +1,39 @@
-"""The installed program, killed while Claude is answering."""
+"""A worker process, killed while Claude is answering."""
+
+import multiprocessing
+import signal
 
 import pytest
+from django.db import connection
 
-from tests.claude.standin import Claude
-from tests.factories import atom
+from radar_site.core.claude import sdk
+from radar_site.core.models import Run, Spend, Step
+from stories.models import Story
+from stories.newsroom import judging, writing
 from tests.newsroom.conftest import ARTICLE
 
 
-@pytest.mark.parametrize("kind", ["Scores", "Draft"])
-def test_a_call_in_flight_at_a_sigkill_is_counted_and_not_made_again(radar, site, tmp_path, kind):
-    radar.env |= {f"RADAR_{name}_URL": site.url for name in ("GITHUB_API", "HN_API", "MCP_REGISTRY", "NPM", "PYPI")}
-    (stack := tmp_path / "stack.yaml").write_text("tools: [Python]\nknown_gaps: [build cache]\n")
-    entry = ("Kiln: a build cache for Python", site.serve("/kiln", ARTICLE), ARTICLE)
-    radar.run("sources", "add", site.serve("/feed", atom(entry)))
-    radar.run("stack", "import", stack)
-    with Claude() as claude:
-        radar.env |= claude.env
-        with radar.started("now") as process:
-            claude.before_reply = lambda call: call.kind == kind and process.kill()
-            assert process.wait(120) < 0
-        radar.run("now")
-    assert (len(claude.asked(kind)), claude.paid_twice(), claude.violations) == (1, [], [])
-    assert [line["state"] for line in radar.export("spend")].count("reserved") == 1
-    assert "Kiln" in next(radar.home.glob("briefs/*_radar.md")).read_text()
+def cycle():
+    step = Step.objects.create(run=Run.objects.create(kind=Run.Kind.CYCLE), name="test")
+    judging.judge(step, final=True)
+    writing.write_step(step)
+
+
+@pytest.mark.parametrize(("kind", "marked"), [("Scores", "judged_by"), ("Draft", "written_by")])
+def test_a_call_in_flight_at_a_sigkill_is_counted_and_not_made_again(claude, transactional_db, pick, kind, marked):
+    pick()
+    # A fork starts with the SDK already imported, and must open its own connection.
+    sdk.connect().close()
+    connection.close()
+    worker = multiprocessing.get_context("fork").Process(target=cycle, daemon=True)
+    claude.before_reply = lambda call: call.kind == kind and worker.kill()
+    worker.start()
+    worker.join(60)
+    assert worker.exitcode == -signal.SIGKILL
+
+    cycle()
+    assert (len(claude.asked(kind)), claude.paid_twice()) == (1, [])
+    assert Spend.objects.filter(state=Spend.State.RESERVED, usd__gt=0).count() == 1
+    story = Story.objects.get()
+    assert (getattr(story, marked), story.status) == ("local", "in_review")
+    assert story.summary.startswith(ARTICLE[:40])

@@ -68,6 +68,20 @@ def test_a_rewrite_that_fails_its_check_is_shown_and_takes_an_override(claude, j
         decisions.approve(fresh(story), "ed")
 
 
+def test_a_fact_from_the_editors_note_is_kept_and_shown_as_unchecked(claude, jobs, pick):
+    def with_the_note(material):
+        draft = answers.draft(material)
+        draft["paragraphs"][0]["sentences"].append({"source": "note", "text": "We use it every day."})
+        return draft
+
+    claude.script("Draft", with_the_note)
+    story = pick()
+    requests.request_rewrite(story, "Say that we use it every day.")
+    jobs.run()
+    assert (fresh(story).summary.endswith("We use it every day."), fresh(story).verification) == (True, "partial")
+    assert len(claude.asked("Draft")) == 1
+
+
 def test_a_request_that_cannot_be_met_says_why(claude, jobs, pick, settings):
     claude.usual["Draft"] = Error(529, "Overloaded")
     assignment = requests.request_rewrite(pick(), "")
@@ -100,6 +114,47 @@ def test_a_feature_leaves_the_summary_and_its_checks_alone(claude, jobs, step, p
     assert markup.to_html(story.feature).startswith("<h2>Kiln 2 is out today</h2>")
     assert story.claims.filter(part="feature").count() > story.claims.filter(part="summary").count() > 0
     assert claude.calls[0].body["max_tokens"] == drafts.FORMS["feature"].max_tokens
+
+
+@pytest.fixture
+def featured(claude, jobs, step, pick):
+    Voice.objects.create(stories_per_day=0)
+    story = pick(body=f"{ARTICLE} {LONG}")
+    writing.write_step(step)
+    claude.usual["Draft"] = long_form
+    requests.request_feature(story)
+    jobs.run()
+    return fresh(story)
+
+
+def test_an_edited_feature_is_checked_again_and_never_replaced(featured, jobs, site):
+    decisions.edit_feature(featured, "ed", revision=None, text=f"It needs Python 3.11 or later. See {site.url}/gone.")
+    jobs.run()
+    assert (fresh(featured).verification, fresh(featured).written_by) == ("failed", "local")
+    assert [claim.supported for claim in featured.claims.filter(part="feature")] == [True, False]
+    with pytest.raises(RadarError, match="Remove it"):
+        requests.request_feature(featured)
+
+
+def test_a_removed_feature_takes_its_checks_with_it_and_comes_back_only_by_undo(featured, jobs, step):
+    text = featured.feature
+    featured.checks.filter(part="feature").update(outcome="failed")
+    removal = decisions.edit_feature(featured, "ed", revision=None, text="")
+    jobs.run()
+    Voice.objects.update(daily_feature=True)
+    writing.write_step(step)
+    assert (fresh(featured).feature, fresh(featured).verification) == ("", "passed")
+    assert not featured.claims.filter(part="feature").exists()
+    decisions.undo(removal, "ed")
+    jobs.run()
+    assert (fresh(featured).feature, featured.claims.filter(part="feature").exists()) == (text, True)
+
+
+def test_editing_the_summary_neither_pays_for_the_feature_again_nor_clears_its_failure(featured, claude, jobs):
+    featured.checks.filter(part="feature").update(outcome="failed")
+    edit(featured, "It needs Python 3.11 or later.")
+    jobs.run()
+    assert (fresh(featured).verification, len(claude.calls[-1].material["statements"])) == ("failed", 1)
 
 
 def test_the_daily_feature_is_on_the_best_pick_and_once_a_day(claude, step, pick):
