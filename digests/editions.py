@@ -106,7 +106,8 @@ def _waiting(rubric: Rubric, preferences: Preferences) -> list[Story]:
     lately = Q(created_at__gte=timezone.now() - 2 * preferences.period_length)
     approved = Story.objects.filter(lately | Q(breaking=True), status=Story.Status.APPROVED)
     current = (Story.objects.undecided().awake() | approved).filter(adopted_at=None).ranked()
-    alerts, picks, mentions, overlooked = [], [], [], []
+    picks: list[int] = []
+    alerts, mentions, overlooked = [], [], []
     for pk, breaking, is_pick, freshness in current.values_list("pk", "breaking", "is_pick", "freshness"):
         if breaking:
             alerts.append(pk)

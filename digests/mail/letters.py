@@ -4,7 +4,9 @@ import bisect
 import html
 import re
 from dataclasses import dataclass, replace
+from email.header import Header
 from email.utils import make_msgid
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -41,6 +43,13 @@ class Letter:
     blank: str = ""
     unsubscribe_url: str = ""
 
+    @cached_property
+    def encoded_subject(self) -> str:
+        """Encoded once, and not for each recipient: it is slow."""
+        # A mail program would decode "=?…?=" in a title, and show other words than the editor approved.
+        subject = one_line(self.subject).replace("=?", "= ?")
+        return subject if subject.isascii() else " ".join(Header(subject, "utf-8").encode().split())
+
     def loopback_link(self) -> str:
         found = (html.unescape(url) for url in re.findall(r'<a [^>]*?href="([^"]*)"', self.html))
         return next(filter(addresses.is_loopback, found), "")
@@ -56,8 +65,7 @@ class Letter:
             headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
         name = one_line(self.sender.name).replace("\\", "").replace('"', "'")
         message = Message(
-            # A mail program would decode "=?…?=" in a title, and show other words than the editor approved.
-            one_line(self.subject).replace("=?", "= ?"),
+            self.encoded_subject,
             personal(self.text),
             f'"{name}" <{self.sender.from_address}>',
             [address],

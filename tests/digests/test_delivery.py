@@ -68,6 +68,13 @@ def test_each_subscriber_gets_one_mail_with_their_own_way_out(smtp, jobs):
             assert "uv tool install kiln==2.0.0" in body
 
 
+@pytest.mark.parametrize("title", ["日本語の見出し 🚀 " * 10 + "end", "A long plain title " * 5 + "end"])
+def test_a_long_subject_arrives_as_it_was_written(smtp, title):
+    approved(title)
+    mail.send_test(draft())
+    assert smtp.messages[0]["Subject"] == f"[Test] {title}"
+
+
 def test_a_long_digest_stays_under_gmails_limit_and_links_to_the_rest(smtp, jobs):
     readers(1)
     publish(*(f"Story {n}" for n in range(40)), summary="Größer naïve déjà vu. " * 150)
