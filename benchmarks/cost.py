@@ -75,7 +75,7 @@ def set_up_replies(claude):
 
 
 def replay(site, clock):
-    from radar_site.console import pipeline
+    from radar_site.console import pipeline, upkeep
     from sources.adding import ensure_source
     from sources.models import Source
     from stories.models import Story
@@ -95,6 +95,10 @@ def replay(site, clock):
         if tick < TICKS - 1:
             pipeline.scan_and_triage()
             clock.shift(timedelta(minutes=20))
+    # A cycle begins with the upkeep, which finds the stack's repositories and so has the day's items ranked again.
+    site.serve("/search/repositories", {"total_count": 0, "items": []})
+    upkeep.run_if_due()
+    Source.objects.exclude(kind="feed").update(enabled=False)
     pipeline.run_now(["scan", "triage"])
     for story in Story.objects.queue()[:3]:  # In place of the sandbox, whose evidence the writer reads.
         Story.objects.filter(pk=story.pk).update(trial=make_trial(tools=[f"tool_number_{n}" for n in range(20)]))
@@ -134,7 +138,7 @@ def report(claude):
 
 def main():
     with Site() as site, Claude(thinking_tokens) as claude:
-        services = {f"RADAR_{name}_URL": site.url for name in ("GITHUB_API", "NPM", "OSV_API", "PYPI")}
+        services = {f"RADAR_{name}_URL": site.url for name in ("GITHUB", "GITHUB_API", "NPM", "OSV_API", "PYPI")}
         harness.start_django(**claude.env, **services, RADAR_EMBEDDINGS="0")
         logging.disable(logging.INFO)
         set_up_replies(claude)

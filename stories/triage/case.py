@@ -55,7 +55,9 @@ class Case:
     @cached_property
     def is_news(self) -> bool:
         """It offers something to use, and doesn't only discuss one."""
-        return self.is_offer or signs.is_announcement(self.candidate)
+        # A maker announces a feature by naming it: "Auto mode for Kiln".
+        is_feature = self.maker is not None and naming.is_in_headline(self.maker, self.candidate) and not self.is_talk
+        return self.is_offer or is_feature or signs.is_announcement(self.candidate)
 
     @cached_property
     def is_offer(self) -> bool:
@@ -82,6 +84,13 @@ class Case:
         if self.candidate.kind == Kind.RELEASE:
             return self.maker
         return next((tool for tool in self.match.named if naming.is_next_version(tool, self.candidate)), None)
+
+    @property
+    def loose_tie(self) -> Interest | None:
+        """The closest thing in the stack, if anything is even half near."""
+        options = [*self.match.needs, (self.match.nearest_tool, self.match.nearness)]
+        interest, strength = max(options, key=lambda option: option[1])
+        return interest if strength > NEAR / 2 else None
 
     def need(self, *, gap: bool, least: float) -> Interest | None:
         found = (need for need, strength in self.match.needs if bool(need.gap) == gap and strength >= least)

@@ -47,7 +47,7 @@ def _fit(case: Case) -> Mark:
     elif nearest and case.match.nearness >= NEAR:
         why = f"It is in the same field as {nearest.name}."
     else:
-        mark = min(mark, 3)
+        mark = min(mark, 3 if case.loose_tie or case.lean.example else 1)
     # The editor's kills outweigh a name.
     return max(mark, least + min(0, round(case.lean.shift))), f"{why} {case.lean}".strip()
 

@@ -38,11 +38,7 @@ def _about_project(case: Case) -> str:
 
 
 def _last_resort(case: Case) -> str:
-    options = [*case.match.needs, (case.match.nearest_tool, case.match.nearness)]
-    interest, strength = max(options, key=lambda option: option[1])
-    return (
-        f"Loosely related to “{interest.name}”." if interest and strength > NEAR / 2 else "No tie to your stack found."
-    )
+    return f"Loosely related to “{case.loose_tie.name}”." if case.loose_tie else "Nothing ties it to your stack."
 
 
 def _matched(case: Case) -> Interest | None:

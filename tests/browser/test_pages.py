@@ -7,7 +7,6 @@ from stories.models import Assessment, Rubric, Story
 from tests.console import world
 from tests.factories import make_story
 
-ADMIN = ["/admin/", "/admin/stories/story/", "/admin/sources/source/", "/admin/sources/source/add/"]
 CONTRAST = {"runOnly": ["color-contrast", "link-in-text-block"]}
 
 
@@ -52,7 +51,8 @@ def test_axe_finds_nothing_serious_on_any_console_page(page):
 
 def test_axe_finds_nothing_serious_in_the_admin(page):
     world.fill()
-    assert faults_of(page, [*ADMIN, f"/admin/stories/story/{Story.objects.last().pk}/change/"]) == {}
+    forms = ["/admin/sources/source/add/", f"/admin/stories/story/{Story.objects.last().pk}/change/"]
+    assert faults_of(page, ["/admin/", *world.admin_lists().values(), *forms]) == {}
 
 
 def test_axe_finds_nothing_serious_in_empty_pages_messages_or_help(page):
