@@ -80,7 +80,8 @@ def replay(site, clock):
     from sources.models import Source
     from stories.models import Story
     from stories.stack import importing
-    from tests.factories import atom, make_trial
+    from tests.atom import atom
+    from tests.factories import make_trial
 
     importing.import_file("stack.yaml", STACK)
     Source.objects.update(enabled=False)  # The searches for its gaps. The day's items all come from the feeds.

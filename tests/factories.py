@@ -7,7 +7,6 @@ from django.utils import timezone
 from sandbox.models import SandboxRun
 from sources.models import Candidate, Sighting, Source
 from stories.models import Story
-from tests.atom import atom  # noqa: F401
 
 numbers = itertools.count(1)
 
