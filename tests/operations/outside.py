@@ -46,7 +46,9 @@ class Outside(ExitStack):
         self.registry.pypi(name, repo=f"acme/{name}")
         files = {"pyproject.toml": f'[project]\nname = "{name}"', "README.md": f"{text}\n\n`pip install {name}`\n" * 8}
         self.registry.repository(f"acme/{name}", files)
-        page = f"{text} Its code is at https://github.com/acme/{name} and `pip install {name}` installs it."
+        about = f"It keeps what it reads on your own machine, and asks before it changes anything in {host}."
+        about += " The first release came out this week under the MIT licence, and runs on Linux and macOS."
+        page = f"{text} {about} Its code is at https://github.com/acme/{name} and `pip install {name}` installs it."
         url = self.site.serve(f"/post/{name}", page, headers={"Content-Type": "text/plain"})
         return f"{name.title()}: an MCP server for {job} in {host}", url.replace("127.0.0.1", NEWS_HOST), text
 

@@ -39,7 +39,7 @@ class Login(LoginView):
 @login_not_required
 @never_cache
 def setup(request: HttpRequest, token: str) -> HttpResponse:
-    form = UserCreationForm(request.POST if request.method == "POST" else None)
+    form: UserCreationForm = UserCreationForm(request.POST if request.method == "POST" else None)
     with transaction.atomic():
         # Of two posts at once, the second waits here and then finds the link used.
         Preferences.objects.select_for_update().first()

@@ -10,9 +10,9 @@ from typing import Any
 import click
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F
-from sources.adding import public_address
 
 from radar_site.core.models import Event, Spend
+from sources.adding import public_address
 from sources.models import Candidate, Sighting, Source
 from stories.models import Story
 
@@ -42,7 +42,7 @@ def candidates() -> Lines:
 
 def stories() -> Lines:
     fields = ("id", "url", "title", "status", "score", "breaking", "summary", "criteria", "adopted_at")
-    return Story.objects.order_by("pk").values(*fields, verdict=F("trial__verdict")).iterator(BATCH)
+    yield from Story.objects.order_by("pk").values(*fields, verdict=F("trial__verdict")).iterator(BATCH)
 
 
 def events() -> Lines:
