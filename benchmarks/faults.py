@@ -8,6 +8,7 @@ The clock is moved on between starts, so that each day has its own cycle, digest
 
 import argparse
 import atexit
+import ctypes
 import logging
 import os
 import random
@@ -31,6 +32,7 @@ START = datetime(2027, 3, 1, 3, 1, tzinfo=UTC)
 KILLS_A_DAY, READERS = 4, 40
 DAILY_CAP = "0.08"  # Low enough to bind.
 RECOVERY_SECONDS = 120
+PR_SET_CHILD_SUBREAPER = 36
 
 
 class Ordeal:
@@ -162,6 +164,7 @@ def audit(ordeal: Ordeal) -> dict[str, int]:
     sent = Counter(Delivery.objects.filter(status="sent").values_list("subscriber__email", flat=True))
     unknown = Counter(Delivery.objects.filter(status="unknown").values_list("subscriber__email", flat=True))
     days = Spend.objects.values("day").annotate(total=Sum("usd")).order_by()
+    descendants = psutil.Process().children(recursive=True)
     triaged = set(Candidate.objects.exclude(state="new").values_list("url", flat=True))
     return {
         "candidates lost or left untriaged": len(set(outside.links) - triaged),
@@ -178,7 +181,7 @@ def audit(ordeal: Ordeal) -> dict[str, int]:
         ),
         "questions paid for twice": len(outside.claude.paid_twice()),
         "runs left open": Run.objects.filter(status="running").count(),
-        "sandboxes left": sum(p.info["name"] == "bwrap" for p in psutil.process_iter(["name"])),
+        "sandboxes left": sum(p.name() == "bwrap" and p.status() != psutil.STATUS_ZOMBIE for p in descendants),
     }
 
 
@@ -193,6 +196,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--postgresql", action="store_true")
     options = parser.parse_args()
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1)  # Orphans stay this process's, so that the audit finds them.
     server = Postgres() if options.postgresql else None
     with Outside(seed=options.seed) as outside:
         settings = {"RADAR_EMBEDDINGS": "0", "RADAR_DAILY_BUDGET_USD": DAILY_CAP, **outside.env}
