@@ -77,7 +77,8 @@ def _release(doubt: breaking.Doubt) -> dict[str, str]:
 
 
 def _settle_release(step: Step, doubt: breaking.Doubt, row: Reading | NoAnswer) -> None:
-    quote = row.quote if isinstance(row, Reading) and row.breaking and _notes(doubt).holds(row.quote) else ""
+    offered = row.quote if isinstance(row, Reading) and row.breaking else ""
+    quote = offered if len(offered) >= evidence.SHORTEST_QUOTE and _notes(doubt).holds_in_parts(offered) else ""
     if not quote and (isinstance(row, NoAnswer) or row.breaking):
         release = f"{doubt.tool} {doubt.candidate.reading.tag}"
         runlog.flag(step, f"{release} may break your version, and Claude could not settle it. Read its notes first.")

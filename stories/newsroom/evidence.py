@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from radar_site.core.text import one_line
+from radar_site.core.text import one_line, printable
 from sandbox.models import SandboxRun
 from sources.models import Candidate
 from stories.models import Story
@@ -15,7 +15,12 @@ MOST_REPORTS = 3
 PAGE_CHARS = 16_000
 TRIAL_OUTPUT_CHARS = 600
 SHORTEST_QUOTE = 12
-PUNCTUATION = str.maketrans({**dict.fromkeys('‘’“”"', "'"), **dict.fromkeys("‐‑–—", "-"), "`": None, "*": None})
+PUNCTUATION = str.maketrans({**dict.fromkeys('‘’‚“”„«»′"', "'"), **dict.fromkeys("‐‑‒–—―−", "-"), "×": "x"})
+# Markdown's marks, soft hyphens, zero-width characters and emoji selectors.
+UNSEEN = re.compile(r"[`*\u00ad\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]")
+# A word with its decimals, or any one other character.
+PIECE = re.compile(r"[a-z0-9]+(?:(?<=\d)[.,]\d[a-z0-9]*)*|\S")
+ELLIPSIS = re.compile(r"\[?(?:…|\.{3})\]?")
 
 
 @dataclass(frozen=True)
@@ -25,16 +30,22 @@ class Evidence:
     title: str
     text: str
 
-    def holds(self, quote: str, shortest: int = SHORTEST_QUOTE) -> bool:
+    def holds(self, quote: str) -> bool:
         """Whether these very words are in it. Only typography, spacing and case may differ."""
-        wanted = _folded(quote).strip(" .'")
+        wanted = _folded(quote).strip(" .,;:'")
         # “supported” is not in “unsupported”, nor “up to 10” in “up to 100” or “up to 10.5”.
-        whole_words = rf"(?<![a-z0-9])(?<!\d[.,]){re.escape(wanted)}(?![a-z0-9]|[.,]\d)"
-        return len(wanted) >= shortest and bool(re.search(whole_words, _folded(f"{self.title}\n{self.text}")))
+        return bool(wanted) and f" {wanted} " in f" {_folded(self.title)} {_folded(self.text)} "
+
+    def holds_in_parts(self, quote: str) -> bool:
+        """A quotation may skip words, if it shows where and each part is more than a stray word."""
+        parts = list(filter(None, map(str.strip, ELLIPSIS.split(quote))))
+        return self.holds(quote) or (bool(parts) and all(len(p) >= SHORTEST_QUOTE and self.holds(p) for p in parts))
 
 
 def _folded(text: str) -> str:
-    return one_line(unicodedata.normalize("NFKC", text).translate(PUNCTUATION)).casefold()
+    """Its words and marks in plain type, with one space between each and the next."""
+    plain_type = UNSEEN.sub("", unicodedata.normalize("NFKC", printable(text)).translate(PUNCTUATION))
+    return " ".join(PIECE.findall(plain_type.casefold()))
 
 
 def plain(markdown: str) -> str:

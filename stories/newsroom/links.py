@@ -85,6 +85,14 @@ def _look_up(ids: list[str], found: Found) -> crawling.Lane:
         found[ARXIV + id_] = Check(name="arXiv", outcome=outcome, detail=f"{ARXIV}{id_} {said}")
 
 
+def _excuse_new_papers(found: Found) -> None:
+    """arXiv announces a paper before its API lists it."""
+    working = " ".join(url for url, link in found.items() if link.name == "link" and link.outcome == Outcome.PASSED)
+    for target in (ARXIV + id_ for id_ in ARXIV_ID.findall(working)):
+        if (paper := found.get(target)) and paper.outcome == Outcome.FAILED:
+            paper.outcome, paper.detail = Outcome.UNCHECKED, f"{target} has a page, but is not in arXiv's API yet."
+
+
 def check(wanted: Iterable[str]) -> Found:
     """An unsaved check for each target. Hosts are visited side by side."""
     found: Found = {}
@@ -95,4 +103,5 @@ def check(wanted: Iterable[str]) -> Found:
         else:
             by_host[crawling.host_of(target)].append(target)
     crawling.run_lanes([*(_visit(urls, found) for urls in by_host.values()), _look_up(ids, found)])
+    _excuse_new_papers(found)
     return found

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from django.db.models import Q
 from django.utils import timezone
 
+from radar_site.core.claude.replies import Choice
 from radar_site.core.models import Preferences
 from radar_site.core.text import one_line
 from stories.models import Gap, Story, Tool
@@ -25,10 +26,16 @@ FACTS = ("repo", "version", "prerelease", "stars", "points", "downloads", "archi
 Mark = Literal[0, 1, 2, 3, 4, 5]
 
 
+class Kind(Choice):
+    LAUNCH = "launch"
+    PRACTICAL_PAPER = "practical_paper"
+    OTHER_PAPER = "other_paper"
+
+
 @dataclass(frozen=True)
 class Marks:
     id: int
-    kind: Literal["launch", "practical_paper", "other_paper"]
+    kind: Kind
     why: str
     equivalent: str
     already_covered: bool
@@ -77,11 +84,11 @@ def apply(story: Story, answer: Marks) -> None:
     why = one_line(prose.BARE_URL.sub("", answer.why))[:LONGEST_NOTE]
     if answer.already_covered:
         marks["novelty"], notes["novelty"] = 0, "A recent digest covered this."
-    if answer.kind == "other_paper":
+    if answer.kind == Kind.OTHER_PAPER:
         for name in ("fit", "integration"):
             marks[name], notes[name] = min(marks[name], 1), "A paper with nothing that an engineer could act on."
     Story.objects.filter(pk=story.pk).undecided().update(
-        category=Story.Category.LAUNCH if answer.kind == "launch" else Story.Category.PAPER,
+        category=Story.Category.LAUNCH if answer.kind == Kind.LAUNCH else Story.Category.PAPER,
         stack_note=why or story.stack_note,
         equivalent=Tool.objects.filter(name__iexact=one_line(answer.equivalent)).first(),
     )

@@ -1,11 +1,11 @@
 """Pair each statement with a quotation. Claude finds it, and only code can confirm it."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from radar_site.core import killswitch, runlog
 from radar_site.core.claude import gateway
 from radar_site.core.claude.errors import NoAnswer
+from radar_site.core.claude.replies import Choice
 from radar_site.core.errors import RadarError
 from radar_site.core.models import Spend, Step
 from radar_site.core.text import one_line
@@ -14,13 +14,18 @@ from stories.models import Check, Claim
 from stories.newsroom import batches, evidence, prompting
 from stories.newsroom.evidence import Evidence
 
-THINKING_TOKENS = 3_000
+THINKING_TOKENS = 6_000  # Generous, since a reply that is cut short wastes the draft that it checks.
 TOKENS_PER_STATEMENT = 200
 MOST_STATEMENTS = 70
 SEARCH_TOKENS = 1_000
 PAGES_PER_SEARCH = 2
 
-Verdict = Literal["supported", "contradicted", "unsettled", "opinion"]
+
+class Verdict(Choice):
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    UNSETTLED = "unsettled"
+    OPINION = "opinion"
 
 
 @dataclass(frozen=True)
@@ -49,24 +54,25 @@ class Ruling:
 
 
 def _unsettled(statement: str, why: str) -> Ruling:
-    return Ruling("unsettled", Claim(text=statement, note=why))
+    return Ruling(Verdict.UNSETTLED, Claim(text=statement, note=why))
 
 
 def match(statement: str, sources: list[Evidence]) -> Ruling:
     """Without Claude, a statement is supported where it is the source's own words."""
-    if source := next((source for source in sources if source.holds(statement, shortest=1)), None):
-        return Ruling("supported", Claim(text=statement, quote=statement, url=source.url, supported=True))
+    if source := next((source for source in sources if source.holds(statement)), None):
+        return Ruling(Verdict.SUPPORTED, Claim(text=statement, quote=statement, url=source.url, supported=True))
     return _unsettled(statement, "These are not the source's own words, and Claude has not compared them.")
 
 
 def _confirm(statement: str, finding: Finding, sources: list[Evidence]) -> Ruling:
-    if finding.verdict in ("opinion", "unsettled"):
+    if finding.verdict in (Verdict.OPINION, Verdict.UNSETTLED):
         return Ruling(finding.verdict, Claim(text=statement, note=one_line(finding.problem) or "No source says this."))
     by_id = {source.id: source for source in sources}
     quoted = finding.quotations
-    if not quoted or not all(each.source in by_id and by_id[each.source].holds(each.words) for each in quoted):
+    is_held = all(each.source in by_id and by_id[each.source].holds_in_parts(each.words) for each in quoted)
+    if not is_held or sum(len(one_line(each.words)) for each in quoted) < evidence.SHORTEST_QUOTE:
         return _unsettled(statement, "The quotation offered for it is not in the source.")
-    supported = finding.verdict == "supported"
+    supported = finding.verdict == Verdict.SUPPORTED
     claim = Claim(
         text=statement,
         quote=" … ".join(one_line(each.words) for each in quoted),
@@ -123,23 +129,24 @@ def search(step: Step, rulings: list[Ruling], subject: str, story_id: int) -> li
     settled = list(rulings)
     try:
         for n, ruling in enumerate(rulings):
-            if ruling.verdict == "unsettled" and (pages := _cited_pages(step, ruling.claim.text, subject, story_id)):
+            is_open = ruling.verdict == Verdict.UNSETTLED
+            if is_open and (pages := _cited_pages(step, ruling.claim.text, subject, story_id)):
                 [again] = rule(step, [ruling.claim.text], pages, story_id)
-                settled[n] = again if again.verdict in ("supported", "contradicted") else ruling
+                settled[n] = again if again.verdict in (Verdict.SUPPORTED, Verdict.CONTRADICTED) else ruling
     except NoAnswer as error:
         runlog.note(step, f"The web search on “{subject}” was left off. {error}")
     return settled
 
 
 def claims(rulings: list[Ruling]) -> list[Claim]:
-    return [ruling.claim for ruling in rulings if ruling.verdict != "opinion"]
+    return [ruling.claim for ruling in rulings if ruling.verdict != Verdict.OPINION]
 
 
 def tally(rulings: list[Ruling], unsettled: Check.Outcome) -> Check:
     """`unsettled` is what a claim without evidence counts as."""
-    verdicts = [ruling.verdict for ruling in rulings if ruling.verdict != "opinion"]
-    outcome = unsettled if "unsettled" in verdicts else Check.Outcome.PASSED
-    detail = f"{verdicts.count('supported')} of {len(verdicts)} backed by a quotation."
-    if contradicted := verdicts.count("contradicted"):
+    verdicts = [ruling.verdict for ruling in rulings if ruling.verdict != Verdict.OPINION]
+    outcome = unsettled if Verdict.UNSETTLED in verdicts else Check.Outcome.PASSED
+    detail = f"{verdicts.count(Verdict.SUPPORTED)} of {len(verdicts)} backed by a quotation."
+    if contradicted := verdicts.count(Verdict.CONTRADICTED):
         outcome, detail = Check.Outcome.FAILED, f"{detail} The sources contradict {contradicted}."
     return Check(name="claims", outcome=outcome, detail=detail)

@@ -12,6 +12,7 @@ from sources import articles
 from stories.models import Assignment, Check, Claim, Story, Voice
 from stories.newsroom import critic, drafts, evidence, links, prompting, prose, verifier
 from stories.newsroom.evidence import Evidence
+from stories.newsroom.verifier import Verdict
 
 MOST_DRAFTS = 4
 MOST_SENT_BACK = 2  # By the critic. A failed check can ask for the other draft.
@@ -58,7 +59,10 @@ def _why(claim: Claim) -> str:
 def _held_to_facts(draft: drafts.Draft, rulings: list[verifier.Ruling]) -> list[verifier.Ruling]:
     """What the writer gave as a fact can't pass as an opinion."""
     facts = {one_line(sentence.text) for sentence in draft.sentences if sentence.source} | {one_line(draft.trial_note)}
-    return [replace(r, verdict="unsettled") if r.verdict == "opinion" and r.claim.text in facts else r for r in rulings]
+    return [
+        replace(r, verdict=Verdict.UNSETTLED) if r.verdict == Verdict.OPINION and r.claim.text in facts else r
+        for r in rulings
+    ]
 
 
 def _failed_claims(draft: drafts.Draft, rulings: list[verifier.Ruling]) -> list[Claim]:
@@ -67,7 +71,8 @@ def _failed_claims(draft: drafts.Draft, rulings: list[verifier.Ruling]) -> list[
     return [
         ruling.claim
         for ruling in rulings
-        if ruling.verdict == "contradicted" or (ruling.verdict == "unsettled" and ruling.claim.text not in noted)
+        if ruling.verdict == Verdict.CONTRADICTED
+        or (ruling.verdict == Verdict.UNSETTLED and ruling.claim.text not in noted)
     ]
 
 

@@ -14,7 +14,8 @@ from radar_site.core.claude import budget, gateway, prices
 from radar_site.core.claude.errors import Lost, NoAnswer, OverBudget
 from radar_site.core.models import ClaudeSettings, Preferences, Run, Spend, Step
 from tests.claude.standin import Reply
-from tests.claude.test_gateway import QUESTION, SEARCH, ask, choose
+from tests.claude.test_gateway import QUESTION, ask, choose
+from tests.claude.test_search import SEARCH
 
 MONDAY = datetime(2027, 1, 11, 12, tzinfo=UTC)
 
@@ -131,6 +132,17 @@ def test_pruning_drops_old_replies_and_keeps_their_cost(claude, step, time_machi
     time_machine.shift(budget.REPLIES_KEPT * 2)
     budget.prune()
     assert (Spend.objects.get().reply, Spend.objects.get().usd > 0) == ("", True)
+
+
+def test_inference_in_the_us_only_costs_a_tenth_more_and_is_reserved_for(claude, step):
+    choose(critic_model="claude-sonnet-5-6")
+    claude.script("Critique", Reply(usage={"input_tokens": 1500, "output_tokens": 20_000, "inference_geo": "us"}))
+    spent("0.28")
+    with pytest.raises(OverBudget):
+        ask(step, replace(QUESTION, max_tokens=20_000))
+    Spend.objects.all().delete()
+    ask(step, replace(QUESTION, max_tokens=20_000))
+    assert budget.today()[0] == Decimal("0.2233")
 
 
 def test_a_long_prompt_costs_haiku_five_times_as_much():

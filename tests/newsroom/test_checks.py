@@ -3,7 +3,6 @@ import pytest
 from stories import decisions
 from stories.models import Story
 from stories.newsroom import links, verifier, writing
-from stories.newsroom.evidence import Evidence
 from tests.claude import answers
 from tests.claude.standin import Error, Reply
 
@@ -65,11 +64,9 @@ def test_an_arxiv_outage_is_no_failure(site):
     assert outcomes("arXiv:2612.01234") == ["unchecked"]
 
 
-def test_a_quotation_may_differ_only_in_typography():
-    source = Evidence("s1", "", "", "It’s   “fast” — and\nunsupported on up to 10.5 disks.")
-    assert source.holds('it\'s "fast" - and unsupported')
-    assert not source.holds("supported on up to 10.5 disks")
-    assert not source.holds("unsupported on up to 10")
+def test_a_paper_whose_page_works_is_not_failed_for_being_too_new_for_the_api(site):
+    site.serve("/api/query", "<feed/>")
+    assert outcomes(*links.targets(site.serve("/arxiv.org/abs/2612.01234"), "")) == ["passed", "unchecked"]
 
 
 def test_an_edit_is_checked_without_a_key(edited, site):

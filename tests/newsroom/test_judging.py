@@ -119,9 +119,24 @@ def test_a_model_that_never_answers_properly_is_not_halved_for_ever(claude, step
     assert Story.objects.filter(judged_by="local", score=44).count() == 30
 
 
-def test_in_an_outage_local_scores_stand_and_a_later_run_asks_again(claude, step):
+def test_a_choice_may_come_back_in_other_capitals(claude, step):
+    stories(1)
+    claude.script("Scores", lambda material: answers.scores(material, kind="Practical_Paper"))
+    judging.judge(step, final=True)
+    assert [story.category for story in scored()] == ["paper"]
+
+
+@pytest.mark.parametrize(
+    "errors",
+    [
+        [Error(529)] * 3,
+        [Error(400, "You have reached your specified API usage limits.")],
+        [Error(400, "Your credit balance is too low to access the Anthropic API.")],
+    ],
+)
+def test_in_an_outage_local_scores_stand_and_a_later_run_asks_again(claude, step, errors):
     made = stories(2)
-    claude.script("Scores", *[Error(529)] * 3)
+    claude.script("Scores", *errors)
     judging.judge(step, final=True)
     assert not scored()
     assert "keeps its local score" in step.warnings[0]

@@ -200,14 +200,15 @@ def test_an_unusable_reply_leaves_that_story_local_and_the_next_is_written(claud
 
 def test_a_short_budget_cuts_the_lowest_ranked_and_says_so(claude, step, pick, settings, time_machine):
     time_machine.move_to("2027-01-11 12:00Z")
-    settings.RADAR_DAILY_BUDGET_USD = Decimal("0.04")
+    settings.RADAR_DAILY_BUDGET_USD = Decimal("0.045")
     worse, better = pick(score=40), pick("Kiln 3 is out today", score=50)
     assert (written(step, better).written_by, written(step, worse).written_by) == ("claude", "local")
-    assert "budget of $0.04" in step.warnings[0]
+    assert "Today's Claude budget" in step.warnings[0]
 
 
-def test_a_draft_that_an_outage_left_unchecked_is_finished_later_and_not_bought_again(claude, step, pick):
-    claude.script("Findings", *[Error(529)] * 3)
+@pytest.mark.parametrize("errors", [[Error(529)] * 3, [Error(400, "You have reached your specified API usage limits")]])
+def test_a_draft_that_an_outage_left_unchecked_is_finished_later_and_not_bought_again(claude, step, pick, errors):
+    claude.script("Findings", *errors)
     story = written(step, pick())
     assert story.written_by == "local"
     step.run.attempts += 1

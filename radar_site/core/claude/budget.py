@@ -15,7 +15,7 @@ from radar_site.core.models import ClaudeSettings, Preferences, Spend
 # Triage runs all day, so it is held to a share, and the rest is there when the writing starts.
 TRIAGE_SHARE = Decimal("0.3")
 # About what one draft reserves. With less than this left, nothing more gets written.
-SMALLEST_USEFUL_USD = Decimal("0.04")
+SMALLEST_USEFUL_USD = Decimal("0.055")
 REPLIES_KEPT = timedelta(days=60)
 
 

@@ -26,7 +26,6 @@ T = TypeVar("T")
 NO_KEY = "This needs Claude. Set RADAR_ANTHROPIC_API_KEY and start Radar again."
 RETRY_SECONDS = (1, 4)
 LONGEST_WAIT_SECONDS = 30
-FAULT_IN_REQUEST = (400, 413, 422)
 # The API adds instructions of its own for a schema or a tool.
 FRAMING_TOKENS = 1_500
 SEARCH_TOOL = {"type": "web_search_20250305", "name": "web_search", "max_uses": 1}
@@ -104,7 +103,7 @@ def _worst_case(question: Question, request: dict[str, Any]) -> Decimal:
     if question.role == Spend.Role.SEARCH:
         # The model runs again to read the results, which only its context window bounds.
         worst = prices.Tokens(prompt + price.context_tokens, 2 * question.max_tokens, searches=1)
-    return prices.cost(price, worst)
+    return prices.cost(price, worst, us_only=True)
 
 
 def _reserve(step: Step, question: Question, request: dict[str, Any], key: str) -> Spend:
@@ -136,7 +135,7 @@ def _pay(client: "anthropic.Anthropic", step: Step, question: Question, request:
         except sdk.Failure as failure:
             retry = failure.is_temporary and bool(pauses) and failure.wait <= LONGEST_WAIT_SECONDS
             # Searching has its own model and limits, so its faults say nothing of the other calls.
-            is_isolated = failure.status in FAULT_IN_REQUEST or question.role == Spend.Role.SEARCH
+            is_isolated = failure.is_fault_in_text or question.role == Spend.Role.SEARCH
             _record_failure(step, spend, failure, halt=not (retry or is_isolated))
             if not retry:
                 raise (Unusable if is_isolated else Unavailable)(str(failure)) from None
@@ -149,9 +148,9 @@ def _pay(client: "anthropic.Anthropic", step: Step, question: Question, request:
 def _settle(spend: Spend) -> None:
     # Without a readable bill, the worst case stands.
     with suppress(Unusable):
-        used = replies.tokens(spend.reply)
-        settled = {"state": Spend.State.SETTLED, "usd": prices.cost(_price(spend.model), used), **asdict(used)}
-        Spend.objects.filter(pk=spend.pk).update(**settled)
+        usage = replies.parse(replies.Bill, spend.reply).usage
+        usd = prices.cost(_price(spend.model), usage.tokens, us_only=usage.inference_geo == "us")
+        Spend.objects.filter(pk=spend.pk).update(state=Spend.State.SETTLED, usd=usd, **asdict(usage.tokens))
 
 
 def _reply(step: Step, question: Question, request: dict[str, Any], key: str) -> str:

@@ -20,6 +20,7 @@ class Price:
     output: Decimal
     cache_read: Decimal
     long_prompt_factor: int = 1
+    us_only_factor: Decimal = Decimal("1.1")  # A workspace can be set to that, and only the reply tells.
     takes_effort: bool = True
     context_tokens: int = 1_000_000
 
@@ -38,7 +39,7 @@ def _listed(figures: str) -> Price:
     return Price(input_, output, cache_read[0] if cache_read else input_)
 
 
-HAIKU_4_5 = replace(_listed("1 5 0.10"), takes_effort=False, context_tokens=200_000)
+HAIKU_4_5 = replace(_listed("1 5 0.10"), us_only_factor=Decimal(1), takes_effort=False, context_tokens=200_000)
 # As of January 2027. Where reports of a cache price differ, the higher one stands here.
 LISTED = {
     "claude-haiku-5-5": replace(_listed("0.10 0.50 0.01"), long_prompt_factor=5),
@@ -77,7 +78,7 @@ def unpriced_message(model: str) -> str:
     return f"Radar has no price for “{model}”, so it won't call it. Check the name, or add it under extra prices."
 
 
-def cost(price: Price, used: Tokens) -> Decimal:
+def cost(price: Price, used: Tokens, *, us_only: bool = False) -> Decimal:
     per_million = (
         used.input_tokens * price.input
         + used.cache_write_tokens * price.input * CACHE_WRITE_FACTOR
@@ -86,4 +87,6 @@ def cost(price: Price, used: Tokens) -> Decimal:
     )
     if used.input_tokens + used.cache_write_tokens + used.cache_read_tokens > LONG_PROMPT_TOKENS:
         per_million *= price.long_prompt_factor
+    if us_only:
+        per_million *= price.us_only_factor
     return (per_million / 1_000_000 + used.searches * SEARCH_USD).quantize(Decimal("0.000001"), ROUND_UP)

@@ -1,7 +1,8 @@
 """Reading a stored reply. Whatever is not whole and well-formed is `Unusable`."""
 
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from enum import StrEnum
+from typing import Any, Self, TypeVar
 
 from radar_site.core.claude.errors import Unusable
 from radar_site.core.claude.prices import Tokens
@@ -16,6 +17,14 @@ UNFINISHED = {
 }
 
 
+class Choice(StrEnum):
+    """One of a few words in an answer. Structured output doesn't guarantee their capitalisation."""
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self | None:
+        return next((choice for choice in cls if choice == str(value).lower()), None)
+
+
 @dataclass(frozen=True)
 class ServerTools:
     web_search_requests: int | None = None
@@ -28,6 +37,13 @@ class Usage:
     cache_creation_input_tokens: int | None = None
     cache_read_input_tokens: int | None = None
     server_tool_use: ServerTools | None = None
+    inference_geo: str | None = None
+
+    @property
+    def tokens(self) -> Tokens:
+        searches = self.server_tool_use and self.server_tool_use.web_search_requests
+        cached = self.cache_creation_input_tokens, self.cache_read_input_tokens
+        return Tokens(*(max(count or 0, 0) for count in (self.input_tokens, self.output_tokens, *cached, searches)))
 
 
 @dataclass(frozen=True)
@@ -58,18 +74,6 @@ def parse(shape: type[T], text: str) -> T:
         return TypeAdapter(shape).validate_json(text)
     except ValidationError:
         raise Unusable("Claude's reply was not in the form asked for.") from None
-
-
-def tokens(reply: str) -> Tokens:
-    usage = parse(Bill, reply).usage
-    counts = (
-        usage.input_tokens,
-        usage.output_tokens,
-        usage.cache_creation_input_tokens,
-        usage.cache_read_input_tokens,
-        usage.server_tool_use and usage.server_tool_use.web_search_requests,
-    )
-    return Tokens(*(max(count or 0, 0) for count in counts))
 
 
 def require_finished(message: Message) -> None:

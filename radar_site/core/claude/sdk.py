@@ -1,6 +1,7 @@
 """The only module that talks to Anthropic's SDK. The SDK takes a second to import, so that waits for the first call."""
 
 import os
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from radar_site.core.text import one_line
 
 if TYPE_CHECKING:
     import anthropic
+    import httpx2
 
 CONNECT_SECONDS = 10
 REPLY_SECONDS = 240
@@ -19,6 +21,9 @@ BAD_KEY = "Claude refused the key. Check RADAR_ANTHROPIC_API_KEY."
 NO_REPLY = "Claude's reply never arrived; the call is counted at its worst case."
 SEARCHED_AGAIN = "Claude began a second search and was stopped; the call is counted at its worst case."
 BAD_ADDRESS = "RADAR_ANTHROPIC_BASE_URL must be an address that starts with https:// or http://."
+NOT_THE_API = "Something other than the Messages API answered. Check RADAR_ANTHROPIC_BASE_URL, and any proxy."
+# A 400 is also the answer to a spend limit or a lack of credit, so only these blame the question.
+FAULT_IN_TEXT = re.compile(r"too (?:long|large)|context (?:size|length|window|limit)|content filter", re.IGNORECASE)
 
 
 class Failure(Exception):
@@ -31,6 +36,10 @@ class Failure(Exception):
     @property
     def is_temporary(self) -> bool:
         return not self.maybe_charged and (self.status is None or self.status in (408, 409, 429) or self.status >= 500)
+
+    @property
+    def is_fault_in_text(self) -> bool:
+        return self.status == 413 or (self.status in (400, 422) and bool(FAULT_IN_TEXT.search(str(self))))
 
 
 def _forget_sdk_variables() -> None:
@@ -100,6 +109,12 @@ def _one_search(stream: "anthropic.MessageStream") -> str:
     raise Failure(NO_REPLY, maybe_charged=True)
 
 
+def _body(response: "httpx2.Response") -> str:
+    if "html" in response.headers.get("Content-Type", ""):
+        raise Failure(NOT_THE_API, response.status_code)
+    return response.text.replace("\x00", "")
+
+
 def send(client: "anthropic.Anthropic", request: dict[str, Any]) -> str:
     """The reply's body, unparsed."""
     import anthropic
@@ -108,7 +123,7 @@ def send(client: "anthropic.Anthropic", request: dict[str, Any]) -> str:
         if "tools" in request:
             with client.messages.stream(**request) as stream:
                 return _one_search(stream)
-        return client.messages.with_raw_response.create(**request).http_response.text.replace("\x00", "")
+        return _body(client.messages.with_raw_response.create(**request).http_response)
     except anthropic.APIError as error:
         raise _failure(error) from None
 
@@ -117,8 +132,9 @@ def count_tokens(client: "anthropic.Anthropic", model: str) -> None:
     """A free request that fails as a paid one would for a wrong key or model."""
     import anthropic
 
+    count = client.messages.with_raw_response.count_tokens
     try:
-        client.messages.with_raw_response.count_tokens(model=model, messages=[{"role": "user", "content": "Hello"}])
+        _body(count(model=model, messages=[{"role": "user", "content": "Hello"}]).http_response)
     except anthropic.APIError as error:
         raise _failure(error) from None
 
