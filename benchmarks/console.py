@@ -29,7 +29,7 @@ def addresses() -> Iterator[tuple[str, str]]:
     yield from world.pages().items()
     story = Story.objects.queue().last()
     yield "a story", f"/console/?story={story.pk}"
-    yield "its editor", f"/console/?story={story.pk}&edit=1"
+    yield "its editor", f"/console/?story={story.pk}&edit=summary"
     yield "approved mentions", "/console/?view=approved&only=mentions"
     yield "why, of a link", f"/console/why/?url={story.url}"
     yield "publish", reverse("console:publish", args=[composing.current_draft().pk])
@@ -63,7 +63,7 @@ def decision_times(client, action: str) -> dict[str, list[float]]:
         data = {"action": action, "chosen": f"{story.pk}:{story.revision}"}
         url = f"/console/decide/?story={story.pk}"
         if action == "edit":
-            data = {"revision": story.revision, "title": story.title, "summary": "New words."}
+            data = {"revision": story.revision, "title": story.title, "text": "New words."}
             url = f"/console/stories/{story.pk}/edit/"
         times[action].append(seconds(partial(post, url, **data)))
         undo = partial(post, "/console/undo/", decision=Decision.objects.latest("id").pk)

@@ -1,6 +1,6 @@
 """The geometry of small charts. Widths are percentages, so that a chart stretches and its text does not."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from math import sqrt
 
@@ -52,7 +52,9 @@ def funnel(stages: dict[str, int]) -> list[Bar]:
     return [Bar(label, value, round(100 * sqrt(value / most), 1)) for label, value in stages.items()]
 
 
-def columns(stacks: dict[str, Sequence[float]], spell: Callable[[float], str], limit: float | None = None) -> Columns:
+def columns(
+    stacks: Mapping[str, Sequence[float]], spell: Callable[[float], str], limit: float | None = None
+) -> Columns:
     """One column for each label, with its series stacked from the baseline up."""
     totals = [sum(values) for values in stacks.values()]
     scale = (HEIGHT - HEADROOM) / (max(*totals, limit or 0) or 1)

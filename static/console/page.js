@@ -94,6 +94,11 @@ function troubleWith({ status, responseURL }) {
   return status >= 400 ? "server" : null;
 }
 
+export function isChanged(field) {
+  if (field.options) return [...field.options].some((option) => option.selected !== option.defaultSelected);
+  return field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+}
+
 /** Whether a refresh that nobody asked for would take something away from the editor. */
 function isInUse(region) {
   const typed = [...region.querySelectorAll(FIELD)].some((field) => field.value && field.value !== field.defaultValue);
@@ -128,10 +133,19 @@ function arrive() {
 }
 
 let shownPath = location.pathname;
+let unsaved = [];
+
+// One form's reply redraws the page, which must not cost what was typed into another. A story's pane has drafts.
+on("htmx:beforeSwap", ({ detail }) => {
+  if (detail.target.id !== "page") return;
+  const fields = [...detail.target.querySelectorAll("[id]:is(input, textarea, select):not(#pane *)")];
+  unsaved = fields.filter((field) => field.form !== detail.requestConfig.elt && isChanged(field));
+});
 
 on("htmx:afterSettle", ({ target }) => {
   if (target.id !== "page") return;
   if (shownPath !== location.pathname) scrollTo(0, 0);
+  else for (const field of unsaved) document.getElementById(field.id)?.replaceWith(field);
   shownPath = location.pathname;
   if (document.activeElement === document.body) find("#main").focus({ preventScroll: true });
   arrive();

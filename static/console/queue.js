@@ -9,7 +9,7 @@ const current = () => find("#rows [aria-current]");
 // While a request is out, the pane is about to change. Keys wait for the story they were meant for.
 let out = null;
 let waiting = [];
-let scrolled = 0;
+let before = {};
 
 function move(by) {
   const all = links();
@@ -31,10 +31,11 @@ on("radar:key", (event) => {
   const { key, repeat } = event.detail;
   if (!find(".queue")) return;
   const forSelected = find("#rows :checked") && find(`[data-bulk-key="${CSS.escape(key)}"]`);
-  if (out && key.length === 1) {
+  if (out && /^\S$/.test(key)) {
     // A second decision would fall on a story that has not been shown.
     if (!repeat && !(out.deciding && DECISIONS.has(key))) waiting.push(key);
   } else if (key === "j" || key === "k") move(key === "j" ? 1 : -1);
+  else if (key === "o") find("#pane").focus();
   else if (key === "Escape") selectAll(false);
   else if (repeat && key.length === 1) return;
   else if (key === "x") current()?.parentElement.querySelector("input").click();
@@ -44,11 +45,18 @@ on("radar:key", (event) => {
   event.preventDefault();
 });
 
+// The focus rests in the list, but it is the story that is being read.
+on("keydown", (event) => {
+  const pane = find("#pane");
+  if (event.key !== " " || event.target !== current() || pane.scrollHeight <= pane.clientHeight) return;
+  event.preventDefault();
+  pane.scrollBy(0, pane.clientHeight * (event.shiftKey ? -0.8 : 0.8));
+});
+
 on("change", countSelected);
 on("click", ({ target }) => target.closest("[data-select-all]") && selectAll());
 
 on("htmx:beforeRequest", ({ detail }) => {
-  scrolled = find("#rows")?.scrollTop ?? 0;
   if (!["page", "pane"].includes(detail.target.id) || detail.elt.matches("[data-live]")) return;
   const request = { deciding: detail.requestConfig.verb === "post" };
   out = request;
@@ -67,7 +75,7 @@ on("htmx:configRequest", ({ detail }) => {
 
 // Drafts
 
-const draftKey = (form) => `draft:${form.dataset.draft}`;
+const draftKey = (form) => `draft:${form.closest("#pane").dataset.story}:${form.dataset.draft}`;
 const typedIn = (form) => [...form.querySelectorAll("textarea, [type=text]")];
 
 on("input", ({ target: { form } }) => {
@@ -93,18 +101,24 @@ function restoreDraft(form) {
 
 // Arriving
 
+on("htmx:beforeSwap", ({ detail }) => {
+  if (!["page", "pane"].includes(detail.target.id)) return;
+  before = { story: find("#pane")?.dataset.story, list: find("#rows")?.scrollTop, pane: find("#pane")?.scrollTop };
+});
+
 function arrive() {
   const shown = find("#pane")?.dataset.story;
+  find("#rows")?.scrollTo(0, before.list);
   for (const link of links()) link.ariaCurrent = link.dataset.story === shown ? "true" : null;
   current()?.focus({ preventScroll: true });
-  current()?.parentElement.scrollIntoView({ block: "nearest" });
+  if (shown === before.story) find("#pane")?.scrollTo(0, before.pane);
+  else current()?.parentElement.scrollIntoView({ block: "nearest" });
   const editor = find("[data-draft]");
   if (editor) restoreDraft(editor);
   find("#pane [aria-invalid=true], #pane [autofocus]")?.focus();
 }
 
 on("htmx:afterSettle", ({ target }) => {
-  if (target.id === "page") find("#rows")?.scrollTo(0, scrolled);
   if (["page", "pane"].includes(target.id)) arrive();
 });
 

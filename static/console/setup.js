@@ -1,5 +1,5 @@
 // Help with setting Radar up: dropped files, the time zone, and the line that connects a mail server.
-import { on } from "./page.js";
+import { isChanged, on } from "./page.js";
 
 for (const name of ["dragover", "dragleave", "drop"]) {
   on(name, (event) => {
@@ -21,10 +21,13 @@ on("htmx:afterSettle", guessZone);
 guessZone();
 
 // These fields belong to no form, so the password never leaves the browser.
-on("input", ({ target }) => {
-  const speller = target.closest("#smtp");
-  if (!speller) return;
+function spellMailLine() {
+  const speller = document.querySelector("#smtp");
+  if (!speller || ![...speller.querySelectorAll("input")].some(isChanged)) return;
   const [host, port, user, password] = [...speller.querySelectorAll("input")].map(({ value }) => value.trim());
   const login = user ? `${encodeURIComponent(user)}:${encodeURIComponent(password)}@` : "";
   speller.querySelector("code").textContent = `RADAR_SMTP_URL=${port === "465" ? "smtps" : "smtp"}://${login}${host}:${port}`;
-});
+}
+
+on("input", spellMailLine);
+on("htmx:afterSettle", spellMailLine);

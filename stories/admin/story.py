@@ -55,7 +55,7 @@ class DecisionInline(RecordAdmin, admin.TabularInline):
 
 @admin.register(Story)
 class StoryAdmin(QuickListAdmin):
-    list_display = ("title", "state", "score", "is_pick", "breaking", "created_at")
+    list_display = ("title", "state", "score", "kind", "created_at")
     list_filter = ("status", "is_pick", "breaking", "category", "verification", "created_at")
     ordering = ("-id",)
     sortable_by = ("state", "score", "created_at")
@@ -78,6 +78,9 @@ class StoryAdmin(QuickListAdmin):
         # An action sends this back, so a list left open can't approve text that was rewritten since.
         seen = '{}<input type="hidden" name="revision-{}" value="{}">'
         return format_html(seen, story.get_status_display(), story.pk, story.revision)
+
+    def kind(self, story: Story) -> str:
+        return "Alert" if story.breaking else "Pick" if story.is_pick else "Mention"
 
     def view_on_site(self, story: Story) -> str:
         return links.console_story(story.pk)

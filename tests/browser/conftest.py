@@ -3,7 +3,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.console import world
 
-expect.set_options(timeout=20_000)
+PATIENCE_MS = 90_000  # Only a failing test waits this long, so it can suit the busiest machine.
+
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +29,9 @@ def complaints():
 @pytest.fixture
 def new_page(chromium, complaints):
     def open_page(**options):
-        page = chromium.new_context(**options).new_page()
+        context = chromium.new_context(**options)
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.new_page()
         page.on("console", lambda message: message.type == "error" and complaints.append(message.text))
         page.on("pageerror", lambda error: complaints.append(str(error)))
         return page

@@ -161,14 +161,14 @@ def test_a_stale_tab_is_told_what_changed(queue):
 
 def typing(page, text):
     press(page, "e")
-    expect(page.locator("#summary")).to_be_focused()
+    expect(page.locator("#text")).to_be_focused()
     press(page, "ControlOrMeta+a")
     page.keyboard.type(text)
     expect(page.locator("#preview")).to_have_text(text.replace("*", ""))
 
 
 def saved(page):
-    page.locator("#summary").press("Control+Enter")
+    page.locator("#text").press("Control+Enter")
     expect(page.locator("#messages")).to_contain_text("Edited")
     return Story.objects.get(title="Anvil").summary
 

@@ -26,9 +26,8 @@ class Editor:
         form = self.page.css_first(f"#{button.attrs['form']}") if "form" in button.attrs else button
         while form.tag != "form":
             form = form.parent
-        data = {
-            field.attrs["name"]: value for field in [*form.css("[name]"), button] if (value := _value(field, button))
-        }
+        values = [(field, _value(field, button)) for field in [*form.css("[name]"), button]]
+        data = {field.attrs["name"]: value for field, value in values if value is not None}
         sent = {name: value for name, value in (data | typed).items() if value is not None}
         return self._show(self.client.post(form.attrs["action"], sent, follow=True))
 
@@ -51,8 +50,8 @@ def _value(field, pressed):
     if field.tag == "select":
         return (field.css_first("[selected]") or field.css_first("option")).attrs["value"]
     if field.attrs.get("type") == "checkbox":
-        return "checked" in field.attrs and (field.attrs.get("value") or "on")
-    return field.attrs.get("value")
+        return field.attrs.get("value") or "on" if "checked" in field.attrs else None
+    return field.attrs.get("value") or ""
 
 
 @pytest.fixture

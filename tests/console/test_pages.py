@@ -82,7 +82,7 @@ def test_a_get_never_acts(editor, jobs):
 def test_junk_in_a_query_or_form_is_never_a_server_error(editor, junk):
     story = make_story()
     names = "story page view only q in url kind seen chosen action decision other report revision subscriber next name"
-    data = dict.fromkeys([*names.split(), "phrase", "address", "title"], junk)
+    data = dict.fromkeys([*names.split(), "phrase", "address", "title", "edit", "part", "text"], junk)
     for url in addresses(story.pk):
         assert editor.client.get(url, data).status_code < 500, url
         assert editor.client.post(url, data).status_code < 500, url

@@ -8,6 +8,7 @@ from radar_site.core.models import ClaudeSettings, Preferences
 from sources.models import Source
 from stories import decisions
 from stories.models import Assessment, Gap, Proposal, Query, Rubric, Tool, Voice
+from stories.triage import teaching
 from tests.factories import make_story
 
 
@@ -16,6 +17,13 @@ def test_a_tool_is_added_with_a_link_for_its_repository_and_removed(editor):
     assert Source.objects.get().target == "astral-sh/uv"
     editor.open(f"/console/stack/{Tool.objects.get().pk}/").press("Remove from my stack")
     assert "Your stack is empty" in editor.text()
+
+
+def test_a_tool_is_made_private_and_public_again(editor):
+    editor.open("/console/stack/new/").press("Save", name="payroll", ecosystem="npm", private="on")
+    assert editor.texts("main .badge") == ["Private"]
+    editor.open(f"/console/stack/{Tool.objects.get().pk}/").press("Save", private=None)
+    assert not Tool.objects.get().private
 
 
 def test_a_tool_that_is_already_there_is_refused(editor):
@@ -69,6 +77,13 @@ def test_every_setting_is_on_a_page():
     models = (Rubric, Preferences, Voice, ClaudeSettings, Publication)
     editable = {(model, field.name) for model in models for field in model._meta.fields if field.editable}
     assert editable - shown == {(Preferences, "public_run_totals")}  # The overview has its switch.
+
+
+def test_a_page_left_open_does_not_take_back_a_later_change(editor):
+    editor.open("/console/settings/")
+    teaching.mute("crypto")
+    editor.press("Save", fit_weight="5")
+    assert (Rubric.load().mute.split(), Rubric.load().fit_weight) == (["crypto"], 5)
 
 
 def test_one_bad_value_saves_nothing_on_the_page(editor):

@@ -5,7 +5,7 @@ from tests.factories import make_candidate, make_story, make_trial
 
 
 def editing(editor, story):
-    return editor.open(f"/console/?story={story.pk}&edit=1")
+    return editor.open(f"/console/?story={story.pk}&edit=summary")
 
 
 def test_the_pane_shows_the_evidence_for_a_story(editor):
@@ -32,7 +32,7 @@ def test_malware_gets_no_install_command(editor):
 
 
 def test_a_preview_shows_the_text_and_saves_nothing(editor):
-    editing(editor, make_story()).press("Preview", summary="It is **fast**.")
+    editing(editor, make_story()).press("Preview", text="It is **fast**.")
     assert editor.text("#preview strong") == "fast"
     assert Story.objects.get().summary == "Kiln fires builds."
     editor.press("Save")
@@ -42,11 +42,23 @@ def test_a_preview_shows_the_text_and_saves_nothing(editor):
 def test_an_edit_that_was_overtaken_shows_both_texts_and_can_be_saved_again(editor):
     editing(editor, story := make_story())
     decisions.edit(story, "another", revision=1, title=story.title, summary="Theirs.")
-    editor.press("Preview", summary="Mine.").press("Save")
+    editor.press("Preview", text="Mine.").press("Save")
     assert Story.objects.get().summary == "Theirs."
-    assert (editor.text(".note.warn .prose"), editor.text("#summary")) == ("Theirs.", "Mine.")
+    assert (editor.text(".note.warn .prose"), editor.text("#text")) == ("Theirs.", "Mine.")
     editor.press("Save")
     assert Story.objects.get().summary == "Mine."
+
+
+def test_a_feature_is_edited_and_removed_and_either_is_undone(editor):
+    story = make_story(feature="A long piece.")
+    editor.open(editor.open("/console/").page.css_first("a[href$='edit=feature']").attrs["href"])
+    assert editor.text("#text") == "A long piece."
+    editor.press("Preview", text="A **better** piece.").press("Save")
+    assert Story.objects.values_list("summary", "feature").get() == (story.summary, "A **better** piece.")
+    editor.open(f"{editor.url}&edit=feature").press("Save", text="")
+    assert Story.objects.get().feature == ""
+    editor.press("Undo").press("Undo")
+    assert Story.objects.get().feature == "A long piece."
 
 
 def test_a_trial_is_queued_and_its_result_reaches_the_waiting_pane(editor, jobs):

@@ -32,6 +32,11 @@ def test_a_bad_file_is_named_and_the_picks_stay_ticked(newcomer):
     assert not Tool.objects.exists()
 
 
+def test_gaps_that_a_file_brought_are_shown_as_ticked(newcomer):
+    newcomer.open("/console/").press("Continue", files=SimpleUploadedFile("stack.yaml", b"known_gaps: [diarization]"))
+    assert newcomer.texts(".chip:has([checked])") == ["diarization"]
+
+
 def test_setting_up_can_be_skipped(newcomer):
     assert newcomer.open("/console/").press("Skip setting up").url == "/console/"
 

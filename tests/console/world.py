@@ -106,7 +106,8 @@ def pages_of_rows():
     queue, archive = reverse("console:queue"), reverse("console:archive")
     return {
         "story": f"{queue}?story={story.pk}",
-        "edit": f"{queue}?story={story.pk}&edit=1",
+        "edit": f"{queue}?story={story.pk}&edit=summary",
+        "edit-feature": f"{queue}?story={story.pk}&edit=feature",
         "merge": f"{queue}?story={story.pk}&merge=1",
         "approved": f"{queue}?view=approved",
         "search": f"{archive}?q=kiln",

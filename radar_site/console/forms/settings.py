@@ -27,6 +27,16 @@ class SettingsForm(forms.ModelForm):
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data, instance=self._meta.model.load())
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def clean(self) -> dict[str, Any]:
+        """A field that was left as the page showed it keeps its stored value, which may be newer."""
+        super().clean()
+        return {
+            name: value if name in self.changed_data else self.initial[name]
+            for name, value in self.cleaned_data.items()
+        }
 
     def grouped(self) -> Iterator[tuple[Group, list[forms.BoundField]]]:
         for group in self.groups:
@@ -109,7 +119,7 @@ CLAUDE = [
     Group(
         "Models",
         "Haiku is the cheapest, Sonnet writes well, and Opus costs the most.",
-        "triage_model writer_model critic_model verifier_model",
+        "triage_model writer_model critic_model verifier_model search_model",
     ),
     Group("Spending", "The caps themselves are under Connections.", "weekend_percent searches_per_day extra_prices"),
 ]
@@ -127,6 +137,7 @@ class ClaudeForm(SettingsForm):
             "writer_model": "Writes",
             "critic_model": "Reviews drafts",
             "verifier_model": "Checks claims",
+            "search_model": "Searches the web",
         }
         widgets = {"extra_prices": lines(2)} | {name: forms.TextInput({"list": "suggestions"}) for name in labels}
 

@@ -23,8 +23,8 @@ class ToolForm(forms.ModelForm):
 
     class Meta:
         model = Tool
-        fields = ["name", "category", "version", "repo", "ecosystem", "package", "description"]
-        labels = {"category": "Kind", "description": "What you use it for"}
+        fields = ["name", "category", "version", "repo", "ecosystem", "package", "description", "at_least", "private"]
+        labels = {"category": "Kind", "description": "What you use it for", "at_least": "This version or later"}
         widgets = {"description": lines(2)}
 
     def clean_repo(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -20,6 +20,11 @@ MOST_NOTES = 3
 
 def actor(request: HttpRequest) -> str:
     return request.user.get_username()
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """The data to bind a form to."""
+    return request.POST if request.method == "POST" else None
 
 
 def number(text: str | None) -> int | None:

@@ -11,7 +11,7 @@ from digests import composing, editions, mail, publishing
 from digests.models import Digest, Entry, Publication, Section
 from radar_site.console import checkups
 from radar_site.console.forms.digest import OpeningForm
-from radar_site.console.views.acting import action, actor
+from radar_site.console.views.acting import action, actor, posted
 from radar_site.core.errors import RadarError
 from stories.models import Story
 
@@ -35,24 +35,24 @@ def _order(draft: Digest) -> list[tuple[str, list[Entry]]]:
 
 
 def builder(request: HttpRequest) -> HttpResponse:
-    posted = OpeningForm(request.POST if request.method == "POST" else None)
-    if posted.is_valid():
+    form = OpeningForm(posted(request))
+    if form.is_valid():
         try:
-            publishing.edit_draft(composing.current_draft(), **posted.cleaned_data)
+            publishing.edit_draft(composing.current_draft(), **form.cleaned_data)
             messages.success(request, "Saved.")
             return redirect("console:builder")
         except RadarError as error:
-            posted.add_error(None, str(error))
+            form.add_error(None, str(error))
     context = _draft()
     draft, public = context["draft"], context["public"]
     # Only words that readers would get: Claude's may name a story that is not approved, and saving would adopt them.
-    posted.initial = {
+    form.initial = {
         "headline": public.headline if public.has_own_headline else "",
         "opening": public.opening,
         "share_stack_notes": draft.share_stack_notes,
     }
     context |= {
-        "form": posted,
+        "form": form,
         "test": checkups.latest(checkups.COPY),
         "editors": editions.editors(draft),
         "order": _order(draft),

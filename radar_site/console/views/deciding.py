@@ -36,7 +36,7 @@ def _decide(request: HttpRequest, story: Story, revision: int) -> Decision:
 def _chosen(request: HttpRequest) -> list[tuple[Story, int]]:
     """Each story comes as "id:revision", with the revision that the page showed."""
     pairs = (value.partition(":") for value in request.POST.getlist("chosen")[:PAGE_SIZE])
-    seen = {number(pk): number(revision) or 0 for pk, _, revision in pairs}
+    seen = {number(pk) or 0: number(revision) or 0 for pk, _, revision in pairs}
     return [(story, seen[story.pk]) for story in Story.objects.filter(pk__in=seen).order_by("id")]
 
 

@@ -20,6 +20,11 @@ def load(pk: int | None) -> Story | None:
     return Story.objects.select_related(*related).defer("candidate__body").filter(pk=pk).first() if pk else None
 
 
+def part(name: str | None) -> str:
+    """Which of a story's two texts is meant."""
+    return "feature" if name == "feature" else "summary"
+
+
 def _unfinished(story: Story, assignment: Assignment | None) -> dict[str, bool]:
     """What the workers are still doing for it."""
     return {
@@ -63,7 +68,7 @@ def context(request: HttpRequest, story: Story) -> dict[str, Any]:
         "can": allowed,
         "asleep": asleep,
         "gap": adoption.gap_to_close(story) if allowed["adopt"] else None,
-        "editing": allowed["edit"] and "edit" in request.GET,
+        "editing": part(request.GET["edit"]) if allowed["edit"] and "edit" in request.GET else "",
         "merging": others[:MOST_MERGE_CHOICES] if "merge" in request.GET else None,
         "has_key": gateway.has_key(),
         "unfinished": unfinished,

@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from digests import delivery, mail, publishing
 from digests.models import Delivery, Digest, Dispatch, Entry
 from radar_site.console.forms.digest import CorrectionForm
-from radar_site.console.views.acting import action, actor
+from radar_site.console.views.acting import action, actor, posted
 from radar_site.console.views.paging import page_of
 from radar_site.core.errors import RadarError
 
@@ -65,9 +65,7 @@ def withdraw(request: HttpRequest, pk: int) -> str:
 
 def correct(request: HttpRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(Entry.objects.public(), pk=pk)
-    form = CorrectionForm(
-        request.POST or None, initial={"title": entry.title, "url": entry.url, "summary": entry.summary}
-    )
+    form = CorrectionForm(posted(request), initial={"title": entry.title, "url": entry.url, "summary": entry.summary})
     if form.is_valid():
         try:
             publishing.correct(entry, actor(request), **form.cleaned_data)

@@ -10,7 +10,7 @@ from digests import dispatching, notices
 from digests.models import Dispatch
 from radar_site.console.forms import settings as forms
 from radar_site.console.schedule import next_cycle
-from radar_site.console.views.acting import action
+from radar_site.console.views.acting import action, posted
 from radar_site.core.claude import gateway
 from stories.triage import learning, reranking, rubric
 
@@ -18,7 +18,7 @@ MOST_DISPATCHES = 12
 
 
 def _edit(request: HttpRequest, page: str, *kinds: type[forms.SettingsForm], **context: Any) -> HttpResponse:
-    shown = [kind(request.POST if request.method == "POST" else None) for kind in kinds]
+    shown = [kind(posted(request)) for kind in kinds]
     if all(form.is_valid() for form in shown):
         for form in shown:
             form.store()
@@ -28,7 +28,7 @@ def _edit(request: HttpRequest, page: str, *kinds: type[forms.SettingsForm], **c
 
 
 def ranking(request: HttpRequest) -> HttpResponse:
-    form, preview = forms.RankingForm(request.POST if request.method == "POST" else None), None
+    form, preview = forms.RankingForm(posted(request)), None
     previewing = "preview" in request.POST or request.headers.get("HX-Target") == "effect"
     if form.is_valid():
         if not previewing:

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from radar_site.console.forms.stack import ToolForm
-from radar_site.console.views.acting import action, contents, warn
+from radar_site.console.views.acting import action, contents, posted, warn
 from radar_site.console.views.paging import page_of
 from radar_site.core import limits
 from radar_site.core.errors import RadarError
@@ -26,7 +26,7 @@ def tools(request: HttpRequest) -> HttpResponse:
 
 
 def tool(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    form = ToolForm(request.POST or None, instance=get_object_or_404(Tool, pk=pk) if pk else None)
+    form = ToolForm(posted(request), instance=get_object_or_404(Tool, pk=pk) if pk else None)
     if form.is_valid():
         try:
             messages.success(request, f"Saved “{editing.save_tool(form.instance)}”.")

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from radar_site.console.views import deciding, queue
+from radar_site.console.views import deciding, pane, queue
 from radar_site.console.views.acting import View, actor, number
 from radar_site.console.views.place import Place
 from radar_site.core.errors import RadarError
@@ -38,20 +38,23 @@ def on_story(act: Callable[[HttpRequest, Story], str]) -> View:
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     story, place, typed = get_object_or_404(Story, pk=pk), Place.of(request).at(pk), request.POST
     if request.method != "POST":
-        return redirect(f"{place.url}&edit=1")
+        return redirect(f"{place.url}&edit=summary")
+    part, text, revision = pane.part(typed.get("part")), typed.get("text", ""), number(typed.get("revision")) or 0
     if request.headers.get("HX-Target") == "preview":
-        return render(request, "console/queue/preview.html", {"text": typed.get("summary", "")})
-    revision = number(typed.get("revision")) or 0
+        return render(request, "console/queue/preview.html", {"text": text})
     if "preview" in typed:
-        return queue.show(request, place, editing=True, typed=typed, revision=revision)
+        return queue.show(request, place, editing=part, typed=typed, revision=revision)
     try:
-        decision = decisions.edit(
-            story, actor(request), revision=revision, title=typed.get("title", ""), summary=typed.get("summary", "")
-        )
+        if part == "feature":
+            decision = decisions.edit_feature(story, actor(request), revision=revision, text=text)
+        else:
+            decision = decisions.edit(
+                story, actor(request), revision=revision, title=typed.get("title", ""), summary=text
+            )
     except RadarError as error:
         messages.error(request, str(error))
         # The page now shows the other text as well, so saving again is a choice.
-        return queue.show(request, place, editing=True, typed=typed, overtaken=story.revision != revision)
+        return queue.show(request, place, editing=part, typed=typed, overtaken=story.revision != revision)
     deciding.confirm(request, [decision])
     return redirect(place.url)
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from radar_site.console import pipeline, progress
 from radar_site.console.forms.stack import ClockForm, GapsForm, PicksForm
 from radar_site.console.views import connections
-from radar_site.console.views.acting import action
+from radar_site.console.views.acting import action, posted
 from radar_site.console.views.stack import import_uploads
 from radar_site.core.errors import RadarError
 from radar_site.core.models import Preferences
@@ -17,12 +17,8 @@ from stories.models import Gap, Story, Tool
 from stories.stack import importing
 
 
-def _posted(request: HttpRequest) -> dict | None:
-    return request.POST if request.method == "POST" else None
-
-
 def stack(request: HttpRequest) -> HttpResponse:
-    form = PicksForm(_posted(request))
+    form = PicksForm(posted(request))
     if form.is_valid():
         try:
             with transaction.atomic():
@@ -37,12 +33,13 @@ def stack(request: HttpRequest) -> HttpResponse:
 
 
 def gaps(request: HttpRequest) -> HttpResponse:
-    form = GapsForm(_posted(request))
+    form = GapsForm(posted(request))
     if form.is_valid():
         importing.add([], [*form.cleaned_data["picks"], *form.cleaned_data["others"]])
         return redirect("console:welcome-clock")
     have = set(Gap.objects.open().values_list("name", flat=True))
-    return render(request, "console/welcome/gaps.html", {"form": form, "have": have, "step": 2})
+    names = [*form.suggestions, *sorted(have.difference(form.suggestions))]
+    return render(request, "console/welcome/gaps.html", {"form": form, "names": names, "have": have, "step": 2})
 
 
 def _finish() -> None:
@@ -50,7 +47,7 @@ def _finish() -> None:
 
 
 def clock(request: HttpRequest) -> HttpResponse:
-    form = ClockForm(_posted(request))
+    form = ClockForm(posted(request))
     if form.is_valid():
         form.store()
         _finish()
