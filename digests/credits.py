@@ -1,5 +1,6 @@
 """Whom an entry's "via" may name. A source's own name can hold a known gap, a stack tool or a private mailbox."""
 
+import re
 from collections.abc import Iterable
 
 from radar_site.core.text import one_line
@@ -20,15 +21,16 @@ SERVICES = {
 }
 PUBLICATIONS = ("feed", "sitemap", "page", "youtube", "mastodon", "bluesky")
 FOLLOWED = (Source.Origin.USER, Source.Origin.STARTER)
+# A search's feed is titled with its query, and a personal one often with its owner.
+PERSONAL_ADDRESS = re.compile(r"\?|//[^/]*@|/(search|alerts|query|tags?|private)(?=[/.]|$)", re.IGNORECASE)
 
 
 def _credit(source: Source) -> str:
     if source.kind in SERVICES:
         return SERVICES[source.kind]
-    # A name that is an address may carry a private feed's token.
-    if source.kind in PUBLICATIONS and source.origin in FOLLOWED and "://" not in source.name:
-        return one_line(source.name)
-    return ""
+    if source.kind not in PUBLICATIONS or source.origin not in FOLLOWED or "://" in source.name:
+        return ""
+    return "" if source.kind == "feed" and PERSONAL_ADDRESS.search(source.target) else one_line(source.name)
 
 
 def via(sightings: Iterable[Sighting]) -> list[str]:

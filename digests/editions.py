@@ -6,26 +6,27 @@ A public edition holds no private field at all, so no template can let one slip.
 import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from datetime import date
+from datetime import date, timedelta
 from urllib.parse import urlsplit
 
 from django.db.models import Q
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import dateformat, timezone
 from django.utils.text import Truncator
 
-from digests import entries
+from digests import entries, evidence
 from digests.evidence import Evidence
 from digests.models import Digest, Entry, Section
 from digests.values import Correction, Edition, Group, Item
 from radar_site.core import links
 from radar_site.core.models import Preferences
-from stories import ageing
+from stories import ageing, trials
 from stories.models import Rubric, Story
 
 # What a brief shows at the most. The rest waits in the queue.
 MOST_ALERTS, MOST_PICKS, MOST_FADING = 20, 20, 8
 HEADLINE_LENGTH = 110
+OLD = timedelta(days=8)
 PRIVATE_VERDICTS = {Section.BREAKING: "Act", Section.SKIP: "Skip", Section.EQUIVALENT: "Skip"}
 
 
@@ -41,7 +42,7 @@ def _web_address(url: str) -> str:
         return ""
 
 
-def public_item(entry: Entry, digest: Digest) -> Item:
+def _plain_item(entry: Entry, digest: Digest) -> Item:
     return Item(
         entry_id=entry.pk,
         story_id=entry.story_id,
@@ -59,7 +60,11 @@ def public_item(entry: Entry, digest: Digest) -> Item:
 
 def _with_stack_note(entry: Entry, digest: Digest) -> Item:
     verdict = PRIVATE_VERDICTS[Section(entry.private_section)] if entry.private_section else entry.verdict
-    return replace(public_item(entry, digest), stack_note=entry.stack_note, verdict=verdict)
+    return replace(_plain_item(entry, digest), stack_note=entry.stack_note, verdict=verdict)
+
+
+def public_item(entry: Entry, digest: Digest) -> Item:
+    return _with_stack_note(entry, digest) if digest.share_stack_notes else _plain_item(entry, digest)
 
 
 def titles_headline(items: Sequence[Item]) -> str:
@@ -95,9 +100,11 @@ def _kept(digest: Digest) -> list[Entry]:
 
 def public(digest: Digest) -> Edition:
     """What readers get. For the draft, call `composing.refresh` first."""
-    if digest.share_stack_notes:
-        return _edition(digest, [(e.private_section or e.section, _with_stack_note(e, digest)) for e in _kept(digest)])
-    return _edition(digest, [(entry.section, public_item(entry, digest)) for entry in _kept(digest)])
+    placed = []
+    for entry in _kept(digest):
+        shared_section = entry.private_section if digest.share_stack_notes else ""
+        placed.append((shared_section or entry.section, public_item(entry, digest)))
+    return _edition(digest, placed)
 
 
 def _waiting(rubric: Rubric, preferences: Preferences) -> list[Story]:
@@ -122,9 +129,16 @@ def _waiting(rubric: Rubric, preferences: Preferences) -> list[Story]:
     return [stories[pk] for pk in chosen if pk in stories] + ageing.fading(stories[pk] for pk in last if pk in stories)
 
 
-def _standing(story: Story, rubric: Rubric, preferences: Preferences, fading: bool) -> Iterable[str]:
+def _standing(story: Story, entry: Entry, rubric: Rubric, preferences: Preferences, fading: bool) -> Iterable[str]:
     if story.is_pick and not story.breaking:
         yield f"{story.score}/{rubric.best_total}"
+        if entry.verdict == "Look" and not (entry.evidence or entry.private_section):
+            yield "not tested"
+            yield evidence.effort(trials.minutes_to_adopt(story))
+    # Gap searches and new feeds turn up old things, which must not pass for today's news.
+    if timezone.now() - story.candidate.published_at > OLD:
+        day = timezone.localdate(story.candidate.published_at, preferences.zone)
+        yield f"from {dateformat.format(day, 'j M Y')}"
     if story.status == Story.Status.APPROVED:
         yield "approved"
     elif fading:
@@ -136,7 +150,8 @@ def _standing(story: Story, rubric: Rubric, preferences: Preferences, fading: bo
         yield "a check failed"
 
 
-def _editors_draft(digest: Digest) -> Edition:
+def editors(draft: Digest) -> Edition:
+    """With stack notes, alerts and all that is still undecided."""
     rubric, preferences = Rubric.load(), Preferences.load()
     stories = _waiting(rubric, preferences)
     fading, made = set(ageing.fading(stories)), entries.of(stories, preferences.zone)
@@ -144,21 +159,9 @@ def _editors_draft(digest: Digest) -> Edition:
     placed = []
     for story, entry in zip(stories, made, strict=True):
         item = replace(
-            _with_stack_note(entry, digest),
-            standing=tuple(_standing(story, rubric, preferences, story in fading)),
+            _with_stack_note(entry, draft),
+            standing=tuple(_standing(story, entry, rubric, preferences, story in fading)),
             review_url=links.console_story(story.pk),
         )
         placed.append((Section.FADING if story in fading else entry.private_section or entry.section, item))
-    return _edition(digest, placed)
-
-
-def editors(digest: Digest) -> Edition:
-    """With stack notes and alerts. The draft's also holds what is still undecided."""
-    if digest.status == Digest.Status.DRAFT:
-        return _editors_draft(digest)
-    placed = []
-    for entry in _kept(digest):
-        review_url = links.console_story(entry.story_id) if entry.story_id else ""
-        item = replace(_with_stack_note(entry, digest), review_url=review_url)
-        placed.append((entry.private_section or entry.section, item))
-    return _edition(digest, placed)
+    return _edition(draft, placed)

@@ -41,11 +41,11 @@ class Evidence:
         verb = "Tested" if self.installed or self.verdict == Verdict.FAILED else "Checked"
         return f"{verb} {dateformat.format(date.fromisoformat(self.day), 'j M Y')}"
 
-    @property
-    def effort(self) -> str:
-        if not self.minutes:
-            return ""
-        return f"about {self.minutes} min to adopt" if self.minutes < 120 else f"about {self.minutes // 60} h to adopt"
+
+def effort(minutes: int | None) -> str:
+    if not minutes:
+        return ""
+    return f"about {minutes} min to adopt" if minutes < 120 else f"about {minutes // 60} h to adopt"
 
 
 def _finding(trial: SandboxRun, note: str) -> str:

@@ -90,7 +90,7 @@ def archive(site: Site, number: int = 1) -> str:
 def _digest_page(site: Site, digest: Digest, edition: Edition) -> str:
     neighbours = {}
     if digest.published_at:
-        others = Digest.objects.public()
+        others = Digest.objects.public().only("slug", "date")
         neighbours["older"] = others.filter(published_at__lt=digest.published_at).first()
         neighbours["newer"] = others.filter(published_at__gt=digest.published_at).last()
     return _render(site, "digest", edition=edition, path=edition.path, is_draft=not digest.slug, **neighbours)
@@ -105,23 +105,19 @@ def latest(site: Site) -> str:
     return digest(site, newest) if newest else message(site, "nothing_yet")
 
 
-def _story_page(site: Site, edition: Edition, item: Item) -> str:
-    return _render(site, "story", edition=edition, item=item, path=item.path)
-
-
-def story(site: Site, entry: Entry) -> str:
-    edition = editions.public(entry.digest)
-    return _story_page(site, edition, next(item for item in edition.items if item.entry_id == entry.pk))
+def story(site: Site, digest: Digest, item: Item) -> str:
+    return _render(site, "story", digest=digest, item=item, path=item.path)
 
 
 def digest_and_stories(site: Site, digest: Digest) -> Iterator[tuple[str, str]]:
     edition = editions.public(digest)
     yield edition.path, _digest_page(site, digest, edition)
-    yield from ((item.path, _story_page(site, edition, item)) for item in edition.items)
+    yield from ((item.path, story(site, digest, item)) for item in edition.items)
 
 
 def search(site: Site, query: str) -> str:
-    matches = Entry.objects.public().search(query).select_related("digest").defer("digest__brief")
-    found = list(matches.order_by("-digest__published_at", "position")[: MOST_RESULTS + 1])
-    results = [(entry.digest.date, editions.public_item(entry, entry.digest)) for entry in found[:MOST_RESULTS]]
+    # There is one draft at a time, so ids follow the digests' order, and the database need not sort every match.
+    found = list(Entry.objects.public().search(query).with_digest().order_by("-id")[: MOST_RESULTS + 1])
+    shown = sorted(found[:MOST_RESULTS], key=lambda entry: (-entry.digest_id, entry.position))
+    results = [(entry.digest.date, editions.public_item(entry, entry.digest)) for entry in shown]
     return _render(site, "search", query=query, results=results, has_more=len(found) > MOST_RESULTS)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from django.utils.text import Truncator, get_text_list
 
-from digests.evidence import Evidence
+from digests.evidence import Evidence, effort
 from digests.models import Section
 from stories.newsroom import prose
 
@@ -61,8 +61,8 @@ class Item:
     @property
     def facts(self) -> list[str]:
         """The small print under its title."""
-        effort = self.evidence.effort if self.evidence and self.verdict != "Skip" else ""
-        return list(filter(None, [*self.standing, effort, f"via {', '.join(self.via)}" if self.via else self.host]))
+        time = effort(self.evidence.minutes) if self.evidence and self.verdict != "Skip" else ""
+        return list(filter(None, [*self.standing, time, f"via {', '.join(self.via)}" if self.via else self.host]))
 
 
 @dataclass(frozen=True)

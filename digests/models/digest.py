@@ -84,6 +84,9 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def public(self) -> Self:
         return self.filter(digest__status=Digest.Status.PUBLISHED)
 
+    def with_digest(self) -> Self:
+        return self.select_related("digest").defer("digest__brief")
+
     def search(self, text: str) -> Self:
         return fulltext.matching(self, ("title", "summary"), text)
 

@@ -1,5 +1,6 @@
 """A published digest or feature as a Markdown file with front matter."""
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
@@ -25,6 +26,12 @@ class Document:
         return f"---\n{matter}---\n\n{self.body}\n".encode()
 
 
+def _inert(text: str) -> str:
+    """Many themes print front matter unescaped, and the others would show an escape as it stands."""
+    text = re.sub(r"<(?=[\w/!?])([^<>]*)(>?)", lambda tag: f"‹{tag[1]}{tag[2] and '›'}", text)
+    return re.sub(r'(?<![^\s(])"', "“", text).replace('"', "”")
+
+
 def _address(path: str) -> str:
     # A permalink to this machine is of no use to a reader.
     return "" if addresses.is_loopback(url := addresses.for_readers(path)) else url
@@ -32,18 +39,24 @@ def _address(path: str) -> str:
 
 def of_digest(digest: Digest) -> Document:
     edition = editions.public(digest)
-    body = markdown.body(edition, _address)
-    return Document(f"{digest.slug}-digest.md", "digest", edition.headline, edition.description, digest.date, body)
+    return Document(
+        f"{digest.slug}-digest.md",
+        "digest",
+        _inert(edition.headline),
+        _inert(edition.description),
+        digest.date,
+        markdown.body(edition, _address),
+    )
 
 
 def of_feature(entry: Entry) -> Document:
     digest = entry.digest
-    item = next(item for item in editions.public(digest).items if item.entry_id == entry.pk)
+    item = editions.public_item(entry, digest)
     return Document(
         f"{digest.slug}-{entry.slug}-feature.md",
         "feature",
-        item.title,
-        item.description,
+        _inert(item.title),
+        _inert(item.description),
         digest.date,
         markdown.feature(item),
     )

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.utils import timezone
@@ -8,7 +8,7 @@ from digests.models import Digest, Dispatch
 from radar_site.core.models import Preferences, Step
 from stories.models import Story, Tool
 from tests.digests.samples import approved, layout, publish
-from tests.factories import make_source, make_story, make_trial
+from tests.factories import make_candidate, make_source, make_story, make_trial
 
 
 def brief(step):
@@ -53,6 +53,11 @@ def test_the_brief_is_a_dated_file_with_the_note_the_command_and_a_link_to_the_c
         assert expected in text
     assert f"/console/?story={story.pk})" in text
     assert "## Papers" not in text
+
+
+def test_an_old_find_is_dated_and_an_untested_tool_says_so(step):
+    make_story(candidate=make_candidate(kind="repository", published_at=datetime(2024, 5, 7, 12, tzinfo=UTC)))
+    assert "**Look** · 44/55 · not tested · about 15 min to adopt · from 7 May 2024 · via" in brief(step)
 
 
 def test_a_weekly_brief_is_named_for_the_end_of_the_week(step, home, time_machine):

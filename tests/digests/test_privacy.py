@@ -3,6 +3,7 @@
 import json
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
@@ -66,6 +67,9 @@ def plant_marker():
     for kind, origin in [("github_search", "gap"), ("hn", "user"), ("feed", "stack"), ("imap", "user")]:
         source = make_source(kind=kind, origin=origin, name=f"{kind} {MARKER}", target=f"{origin} {MARKER}")
         approved(kind, candidate=make_candidate(source=source), **private)
+    for path in ("rss?q=x", "alerts/feeds/1/2", "r/all/search.rss"):
+        saved_search = make_source(name=f"Results for {MARKER}", target=f"https://search.example/{path}")
+        approved("Found", candidate=make_candidate(source=saved_search))
     secret_feed = make_source(name="", target=f"https://feed.example/?token={MARKER}")
     approved("Unnamed feed", candidate=make_candidate(source=secret_feed))
 
@@ -113,7 +117,8 @@ def test_a_hostile_title_stays_text_in_every_output(everything_public):
     outputs = everything_public()
     for name, output in outputs.items():
         if name.endswith(".md"):
-            body = output.split("\n---\n", 1)[1]
+            front, body = output.split("\n---\n", 1)
+            assert not set('<"') & set("".join(map(str, yaml.safe_load(front).values())))
             assert "{{" not in body
             assert "{%" not in body
             assert_inert(TRUSTING.render(body))
