@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from digests import brief, composing, dispatching, editions, publishing
+from digests import brief, composing, dispatching, editions, evidence, publishing
 from digests.models import Digest, Dispatch, Publication
 from digests.values import Edition, Item
 from radar_site.core.models import Preferences, Step
@@ -22,9 +22,8 @@ SHARED_FIELDS = ("story_id", "title", "url", "summary", "verdict", "via", "evide
 def _last_period_end(preferences: Preferences) -> date:
     """Today, or the day that a sleeping laptop missed."""
     today = preferences.today()
-    return (
-        today if preferences.period_end(today) == today else preferences.period_end(today) - preferences.period_length
-    )
+    end = preferences.period_end(today)
+    return end if end == today else end - preferences.period_length
 
 
 def _fields(item: Item) -> dict[str, Any]:
@@ -65,8 +64,10 @@ def _claim_period(preferences: Preferences) -> bool:
 
 
 def _is_sound(story: Story | None) -> bool:
-    # An alert is news only because of the stack, so only the editor may publish one.
-    return bool(story and story.verification == Story.Verification.PASSED and not story.breaking)
+    if story is None or story.verification != Story.Verification.PASSED:
+        return False
+    # Only the editor may publish an alert, which tells of the stack, or say in public that someone's tool is broken.
+    return not story.breaking and not (story.trial and story.trial.verdict in evidence.BROKE)
 
 
 @transaction.atomic
@@ -76,7 +77,9 @@ def _publish(preferences: Preferences) -> Digest | None:
         return None
     composing.lock(draft)
     briefed = [item.story_id for item in editions.editors(draft).items if item.story_id]
-    for story in Story.objects.undecided().filter(pk__in=briefed, equivalent=None).order_by("pk"):
+    for story in (
+        Story.objects.undecided().filter(pk__in=briefed, equivalent=None).select_related("trial").order_by("pk")
+    ):
         if _is_sound(story):
             decisions.approve(story, ACTOR)
     kept = composing.refresh(draft)

@@ -3,7 +3,7 @@ from digests.models import Digest
 from radar_site.core.models import Preferences
 from stories.models import Story
 from tests.digests.samples import approved, configure, draft, publish
-from tests.factories import make_story
+from tests.factories import make_story, make_trial
 
 
 def published():
@@ -22,6 +22,8 @@ def test_only_stories_whose_every_check_passed_go_out(step):
     for verification in ("pending", "partial", "failed"):
         make_story(verification, verification=verification)
     make_story("Alert", verification="passed", breaking=True)
+    make_story("Broken", verification="passed", trial=make_trial(verdict="failed"))
+    make_story("Malware", verification="passed", trial=make_trial(verdict="blocked"))
     make_story("Killed", verification="passed", status="killed")
     approved("Overridden", verification="failed")
     approved("Held back", verification="passed")
