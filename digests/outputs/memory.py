@@ -32,7 +32,9 @@ def _server() -> Any:
     try:
         if setting.startswith(("http://", "https://")):
             parts = urlsplit(setting)
-            permitted_address(parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80))
+            permitted_address(
+                parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80), configured=True
+            )
             return setting
         words, variables = shlex.split(setting), {}
         while re.match(r"\w+=", words[0]):

@@ -21,7 +21,7 @@ class Uncertain(RadarError):
 def request(service: str, url: str, **options: Any) -> Reply:
     """A reply that is not worth a retry, though it may be a refusal."""
     try:
-        reply = fetch(url, **options)
+        reply = fetch(url, configured=True, **options)
     except Refused:
         raise
     except Unreachable as error:

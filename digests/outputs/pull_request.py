@@ -55,10 +55,12 @@ def send(dispatch: Dispatch, publication: Publication) -> str:
     about = _ask(repo)
     if about.status == 404:
         raise RadarError(f"GitHub has no repository {repo} that RADAR_SITE_REPO_TOKEN may see.")
-    base, branch = _answer(about)["default_branch"], f"radar/{document.name.removesuffix('.md')}"
+    base = _answer(about)["default_branch"]
     merged_sha, merged = _file(repo, path, base)
     if merged == document.content:
         return f"{path} is already on {base}."
+    # After a squashed merge the first branch would conflict with its own copy, so a correction starts afresh.
+    branch = f"radar/{document.name.removesuffix('.md')}" + (f"-{merged_sha[:7]}" if merged_sha else "")
     # No feed's words go in these, where "@name" and "fixes #1" have effects.
     title = f"{'Correct' if merged_sha else 'Add'} the {document.category} of {dispatch.digest.slug}"
     _commit(repo, base, branch, path, document.content, title)

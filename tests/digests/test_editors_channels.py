@@ -55,6 +55,13 @@ def test_the_brief_reaches_each_channel_once_a_period(step, jobs, smtp, hook, se
     assert list(Dispatch.objects.values_list("status", flat=True)) == ["sent"] * 6
 
 
+def test_a_webhook_on_the_editors_own_network_needs_no_opening_for_feeds(hook, jobs, settings):
+    settings.RADAR_ALLOWED_NETWORKS = "public"
+    notices.send_test()
+    jobs.run()
+    assert Dispatch.objects.get().status == "sent"
+
+
 def test_only_the_notice_of_the_kill_switch_passes_it_and_only_once(hook, jobs):
     killswitch.stop()
     notices.tell_editor("run", "A run failed", "")

@@ -78,6 +78,16 @@ def test_a_second_try_and_a_correction_use_the_same_pull_request(github, jobs):
     assert [b"Its name." in content for content in github.branches[pull["head"]].values()] == [True]
 
 
+def test_a_correction_after_the_merge_branches_from_what_was_merged(github, jobs):
+    digest = publish("Kiln")
+    jobs.run()
+    github.branches["main"] |= github.branches[github.pulls[0]["head"]]
+    publishing.correct(digest.entries.get(), "ada", note="Its name.", title="Klin", summary="")
+    jobs.run()
+    assert [pull["title"].split()[0] for pull in github.pulls] == ["Add", "Correct"]
+    assert len({pull["head"] for pull in github.pulls}) == 2
+
+
 def test_a_token_that_cannot_see_the_repository_is_named(github, jobs, settings):
     settings.RADAR_SITE_REPO_TOKEN = "another"
     publish("Kiln")
