@@ -34,17 +34,15 @@ class Record(admin.ModelAdmin):
     list_per_page = 25
     show_full_result_count = False
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return [field.name for field in self.opts.fields if field.editable and field.name not in (self.exclude or ())]
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Actions are allowed, and a row's own page only shows it."""
+        return obj is None and super().has_change_permission(request)
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
-
-    def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
-        """Nothing was editable, and writing the row back could undo what a worker has just done."""
 
     def confirm(self, request: HttpRequest, title: str, **context: Any) -> HttpResponse:
         chosen = {name: request.POST.getlist(name) for name in ("action", "select_across", "_selected_action")}
@@ -65,7 +63,7 @@ class DigestAdmin(Record):
     list_filter = ["status", "mail_status"]
     search_fields = ["headline", "slug"]
     date_hierarchy = "date"
-    exclude = ["id", "opening_stories"]
+    exclude = ["opening_stories"]
     inlines = [EntryInline]
     actions = ["publish", "send_test", "withdraw", "pause_mail", "resume_mail"]
 
@@ -127,7 +125,6 @@ class SubscriberAdmin(Record):
     list_display = ["email", "status", "imported", "created_at"]
     list_filter = ["status", "imported"]
     search_fields = ["email"]
-    exclude = ["id"]
     actions = ["unsubscribe", "erase", "export"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Subscriber]:
@@ -168,7 +165,7 @@ class DispatchAdmin(Record):
     list_display = ["subject", "output", "kind", "status", "result", "created_at"]
     list_filter = ["status", "output", "kind"]
     search_fields = ["subject"]
-    exclude = ["id", "key", "data"]
+    exclude = ["key", "data"]
     actions = ["retry"]
 
     @admin.action(description="Send again", permissions=["change"])

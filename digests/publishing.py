@@ -164,7 +164,9 @@ def withdraw(digest: Digest, actor: str) -> None:
 
 
 @transaction.atomic
-def correct(entry: Entry, actor: str, *, note: str, title: str, summary: str, url: str | None = None) -> None:
+def correct(
+    entry: Entry, actor: str, *, note: str, title: str, summary: str, url: str | None = None, feature: str | None = None
+) -> None:
     """Change a published entry. Readers see the note, with its date."""
     _lock_published(entry.digest)
     note, title = one_line(note), one_line(title)
@@ -172,15 +174,17 @@ def correct(entry: Entry, actor: str, *, note: str, title: str, summary: str, ur
         raise RadarError("A correction needs a note that tells readers what changed.")
     if not title:
         raise RadarError("An entry needs a title.")
-    entry.refresh_from_db(fields=["url", "corrections"])
+    entry.refresh_from_db(fields=["url", "feature", "corrections"])
     if url is not None and url != entry.url:
         try:
             URLValidator(["http", "https"])(url)
         except ValidationError:
             raise RadarError("The link must be a web address, starting with https://.") from None
         entry.url = url
+    if feature is not None:
+        entry.feature = printable(feature).strip()
     entry.title, entry.summary = title, printable(summary).strip()
     entry.corrections.append({"day": Preferences.load().today().isoformat(), "note": note})
-    entry.save(update_fields=["title", "summary", "url", "corrections"])
+    entry.save(update_fields=["title", "summary", "url", "feature", "corrections"])
     Digest.objects.filter(pk=entry.digest_id).update(corrected_at=timezone.now())
     _announce(entry.digest, f"Corrected “{title}” ({actor}).")

@@ -8,7 +8,6 @@ from digests import addresses, editions
 from digests.mail import letters, transport
 from digests.models import Digest, Publication, Subscriber
 from digests.subscribers import address as mail_address
-from radar_site.core import links
 from radar_site.core.errors import RadarError
 
 TEST_TOKEN = "test-copy"
@@ -25,8 +24,8 @@ def obstacle(publication: Publication | None = None) -> str:
     """Why subscribers can't be mailed, or nothing."""
     if unready := setup_obstacle(publication or Publication.load()):
         return unready
-    if addresses.is_loopback(links.absolute("/")):
-        return "Links in the mail would lead to this machine only. Set RADAR_PUBLIC_URL to where readers reach Radar."
+    if not settings.RADAR_PUBLIC_URL or addresses.is_loopback(settings.RADAR_PUBLIC_URL):
+        return "Readers could not follow the mail's links. Set RADAR_PUBLIC_URL to where readers reach Radar."
     return ""
 
 

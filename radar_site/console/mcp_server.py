@@ -15,6 +15,7 @@ from digests import composing
 from radar_site.core import links
 from radar_site.core.errors import RadarError
 from sandbox.models import SandboxRun
+from sources.models import Candidate
 from stories import adoption
 from stories.models import Story
 from stories.stack import editing, exporting
@@ -75,6 +76,11 @@ def _described(story: Story) -> dict[str, Any]:
     }
 
 
+def _scanned(candidate: Candidate) -> dict[str, Any]:
+    """Something that Radar read, and made no story of."""
+    return {"title": candidate.title, "url": candidate.url, "summary": candidate.summary, "evidence": None}
+
+
 @tool(read_only=True)
 def latest_brief() -> str:
     """The latest morning brief, in Markdown: what to try, what to skip, and what breaks."""
@@ -83,8 +89,10 @@ def latest_brief() -> str:
 
 @tool(read_only=True)
 def search_archive(text: str, limit: Limit = 10) -> list[dict[str, Any]]:
-    """Stories, newest first, that hold every one of these words."""
-    return [_described(story) for story in Story.objects.search(text).select_related("trial").order_by("-pk")[:limit]]
+    """What holds every one of these words: stories, then all else that Radar has read, each newest first."""
+    stories = list(Story.objects.search(text).select_related("trial").order_by("-pk")[:limit])
+    others = Candidate.objects.search(text).exclude(story__in=stories).defer("body").order_by("-pk")
+    return [*map(_described, stories), *map(_scanned, others[: limit - len(stories)])]
 
 
 @tool(read_only=True)
@@ -92,12 +100,7 @@ def find_tool(need: str, limit: Limit = 5) -> list[dict[str, Any]]:
     """Is there a tool for this need? The best matches that Radar has seen, with install evidence where it tried one."""
     found = finding.find_tools(need, limit)
     stories = {story.candidate_id: story for story in Story.objects.filter(candidate__in=found).select_related("trial")}
-    return [
-        _described(stories[candidate.pk])
-        if candidate.pk in stories
-        else {"title": candidate.title, "url": candidate.url, "summary": candidate.summary, "evidence": None}
-        for candidate in found
-    ]
+    return [_described(stories[each.pk]) if each.pk in stories else _scanned(each) for each in found]
 
 
 @tool(read_only=True)

@@ -15,7 +15,7 @@ from digests import composing, delivery, mail, publishing
 from digests.mail import sending, transport
 from digests.models import Delivery, Dispatch, Subscriber
 from digests.subscribers import membership
-from radar_site.core import killswitch
+from radar_site.core import killswitch, links
 from radar_site.core.errors import RadarError
 from tests.digests.samples import approved, configure, draft, publish, readers
 from tests.digests.smtp import DROP, Mailbox, part
@@ -188,6 +188,7 @@ def test_withdrawing_stops_the_mail(smtp, jobs):
 @pytest.mark.parametrize("url", ["", "http://localhost:8000", "http://127.0.0.9", "http://[::1]", "http://0.0.0.0:80"])
 def test_subscribers_are_not_mailed_from_a_radar_that_they_cannot_reach(smtp, jobs, settings, url):
     settings.RADAR_PUBLIC_URL = url
+    links.remember_address("http://192.168.1.20:8000")
     readers(1)
     digest = publish("Kiln")
     jobs.run()
