@@ -298,6 +298,10 @@ class Migration(migrations.Migration):
                 ),
                 ("mail_note", models.TextField(blank=True, help_text="Why the mail waits, is paused or was not sent.")),
                 ("mail_errors", models.PositiveSmallIntegerField(default=0, help_text="Errors in a row.")),
+                (
+                    "sent_and_pruned",
+                    models.PositiveIntegerField(default=0, help_text="Deliveries whose rows are no longer kept."),
+                ),
                 ("mail_due_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
             options={
