@@ -47,8 +47,9 @@ class Child:
 
     def start(self) -> None:
         connections.close_all()
-        # Forked, so that every process shares one copy of Django's memory.
-        self.process = multiprocessing.get_context("fork").Process(target=_lead_group, args=(self.work, os.getpid()))
+        # For Granian's and django-q's processes too, so that all share one copy of Django's memory and settings.
+        multiprocessing.set_start_method("fork", force=True)
+        self.process = multiprocessing.Process(target=_lead_group, args=(self.work, os.getpid()))
         self.process.start()
         self.started = time.monotonic()
 
