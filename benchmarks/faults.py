@@ -27,6 +27,7 @@ import time_machine
 from benchmarks import harness
 from tests.operations.outside import Outside
 from tests.postgres import Postgres
+from tests.program import wait_until
 
 START = datetime(2027, 3, 1, 3, 1, tzinfo=UTC)
 KILLS_A_DAY, READERS = 4, 40
@@ -51,6 +52,14 @@ class Ordeal:
 
         cycle = Run.objects.filter(slot=schedule.last_slot()).first()
         return bool(cycle and cycle.succeeded) and not Digest.objects.filter(mail_status="sending").exists()
+
+    def backing_off(self) -> bool:
+        from django.utils import timezone
+
+        from radar_site.core.models import Run
+
+        just_now = timezone.now() - timedelta(minutes=10)
+        return Run.objects.filter(status="failed", attempts__gt=1, finished_at__gt=just_now).exists()
 
     def run_for(self, seconds: float) -> bool:
         """Whether the day's work was finished in that time."""
@@ -117,12 +126,14 @@ class Ordeal:
 
         for digest in Digest.objects.filter(mail_status="paused"):
             delivery.carry_on(digest)  # As the editor does, on being told.
-        with self.cluster():
-            if not self.run_for(RECOVERY_SECONDS):
-                events = [
-                    f"{event.created_at:%d %H:%M} {event.step}: {event}" for event in Event.objects.reverse()[:20]
-                ]
-                sys.exit("\n".join(["The day's cycle did not recover. Its last events:", *reversed(events)]))
+        # A cycle that was cut short again waits some minutes to go on, and only a new start moves the clock.
+        for _ in range(2):
+            with self.cluster(), suppress(TimeoutError):
+                wait_until(lambda: self.settled() or self.backing_off(), RECOVERY_SECONDS)
+            if self.settled():
+                return
+        events = [f"{event.created_at:%d %H:%M} {event.step}: {event}" for event in Event.objects.reverse()[:20]]
+        sys.exit("\n".join(["The day's cycle did not recover. Its last events:", *reversed(events)]))
 
     def decide(self) -> None:
         from stories import decisions
