@@ -41,7 +41,9 @@ def begin(digest: Digest) -> None:
 def tally(digest: Digest) -> dict[str, int]:
     """How many rows have each status."""
     counted = digest.deliveries.values_list("status").annotate(Count("id")).order_by()
-    return dict.fromkeys(Delivery.Status.values, 0) | dict(counted)
+    counts = dict.fromkeys(Delivery.Status.values, 0) | dict(counted)
+    counts[Delivery.Status.SENT] += digest.sent_and_pruned
+    return counts
 
 
 def pause(digest: Digest) -> None:

@@ -31,6 +31,7 @@ TICK = timedelta(minutes=1)  # How often the scheduler looks for mail that is du
 # After each outage in a row. One more pauses the mail.
 OUTAGE_WAITS = [timedelta(minutes=minutes) for minutes in (0, 1, 5, 15)]
 MOST_ERRORS = len(OUTAGE_WAITS) + 1
+MOST_DEAD_MAILBOXES = 50  # An old list has runs of them, as when a company closes.
 DEFERRAL_WAIT, MOST_DEFERRALS = timedelta(minutes=15), 4
 
 
@@ -56,7 +57,7 @@ def _pause(digest: Digest, reason: str) -> None:
 def _count_error(digest: Digest, error: MailError) -> None:
     errors = digest.mail_errors + 1
     _update(digest, mail_errors=errors, mail_note=str(error))
-    if errors >= MOST_ERRORS:
+    if errors >= (MOST_DEAD_MAILBOXES if error.blames_mailbox else MOST_ERRORS):
         _pause(digest, f"There were {errors} errors in a row. {error}")
 
 

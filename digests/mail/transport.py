@@ -26,7 +26,10 @@ MALFORMED = (
 
 
 class MailError(RadarError):
-    pass
+    @property
+    def blames_mailbox(self) -> bool:
+        """By its status code (RFC 3463): there is no such mailbox or domain, or it is closed or full."""
+        return bool(re.search(r"\b[45]\.(1\.(1|2|3|6|10)|2\.[12])\b", str(self)))
 
 
 class Outage(MailError):
@@ -108,6 +111,8 @@ def _outcome(error: Exception, handing_over: bool = False) -> MailError:
         return (Rejected if error.smtp_code >= 500 else Outage)(_said(error.smtp_code, error.smtp_error))
     if handing_over or isinstance(error, smtplib.SMTPDataError):
         return Uncertain("The connection broke before the server confirmed the message. It may have arrived.")
+    if isinstance(error, smtplib.SMTPNotSupportedError):
+        return Outage(f"The mail server does not offer what RADAR_SMTP_URL asks for: {error}")
     if isinstance(error, smtplib.SMTPResponseException):
         return Outage(_said(error.smtp_code, error.smtp_error))
     return Outage(f"The mail server could not be reached: {one_line(redact(str(error))).rstrip('.')}.")

@@ -62,6 +62,7 @@ class Digest(models.Model):
     mail_status = models.CharField("mail", max_length=7, choices=Mail, default=Mail.NONE)
     mail_note = models.TextField(blank=True, help_text="Why the mail waits, is paused or was not sent.")
     mail_errors = models.PositiveSmallIntegerField(default=0, help_text="Errors in a row.")
+    sent_and_pruned = models.PositiveIntegerField(default=0, help_text="Deliveries whose rows are no longer kept.")
     mail_due_at = models.DateTimeField(default=timezone.now)
 
     objects = DigestQuerySet.as_manager()

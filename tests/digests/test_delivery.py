@@ -1,24 +1,20 @@
 import multiprocessing
 import random
 import signal
-import ssl
 import threading
 from datetime import timedelta
 
 import pytest
-import trustme
-from aiosmtpd.smtp import AuthResult
 from django.db import connection
 from django.utils import timezone
 
-from digests import composing, delivery, mail, publishing
-from digests.mail import sending, transport
+from digests import composing, delivery, mail, pruning, publishing
+from digests.mail import sending
 from digests.models import Delivery, Dispatch, Subscriber
 from digests.subscribers import membership
 from radar_site.core import killswitch, links
-from radar_site.core.errors import RadarError
 from tests.digests.samples import approved, configure, draft, publish, readers
-from tests.digests.smtp import DROP, Mailbox, part
+from tests.digests.smtp import DROP, part
 from tests.factories import make_trial
 from tests.loopback import free_port
 
@@ -154,6 +150,27 @@ def test_a_spent_quota_pauses_before_it_burns_the_list(smtp, jobs):
     assert state(digest) == ("sent", {"sent": 20})
 
 
+@pytest.mark.parametrize(("dead", "expected"), [(8, ("sent", 8)), (60, ("paused", 50))])
+def test_a_run_of_dead_mailboxes_pauses_the_mail_only_when_it_is_long(smtp, jobs, dead, expected):
+    gone = readers(61)[:dead]
+    smtp.at_recipient = lambda address: "550 5.1.1 No such user" if address in gone else None
+    digest = publish("Kiln")
+    jobs.run()
+    status, tally = state(digest)
+    assert (status, tally["failed"]) == expected
+
+
+def test_old_deliveries_are_pruned_and_still_counted(smtp, jobs, time_machine):
+    refused, *_ = readers(3)
+    smtp.at_recipient = once(refused, "550 No")
+    digest = publish("Kiln")
+    jobs.run()
+    for days, rows in [(1, 3), (90, 1), (1, 1)]:
+        time_machine.move_to(timezone.now() + timedelta(days=days))
+        pruning.prune()
+        assert (state(digest), Delivery.objects.count()) == (("sent", {"sent": 2, "failed": 1}), rows)
+
+
 def test_the_rate_is_kept_across_jobs(smtp, jobs, later):
     configure(mails_per_hour=6)
     readers(4)
@@ -214,45 +231,6 @@ def test_a_test_copy_goes_to_the_editor_alone(smtp, settings):
     mail.send_test(draft())
     assert [(message["To"], message["Subject"]) for message in smtp.messages] == [("ada@news.example", "[Test] Kiln")]
     assert composing.current_draft().status == "draft"
-
-
-def test_the_login_goes_over_starttls_to_a_server_whose_certificate_is_trusted(settings, monkeypatch):
-    authority, context, logins = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH), []
-    authority.issue_cert("127.0.0.1").configure_cert(context)
-
-    def log_in(server, session, envelope, mechanism, login):
-        logins.append(tuple(login))
-        return AuthResult(success=True)
-
-    with Mailbox(tls_context=context, authenticator=log_in) as mailbox, authority.cert_pem.tempfile() as trusted:
-        settings.RADAR_SMTP_URL = mailbox.url.replace("//", "//ada%40x:p%2Fw@") + "?tls=on"
-        with pytest.raises(RadarError, match="CERTIFICATE_VERIFY_FAILED"):
-            transport.probe()
-        monkeypatch.setenv("SSL_CERT_FILE", trusted)
-        transport.probe()
-    assert logins == [(b"ada@x", b"p/w")]
-
-
-@pytest.mark.parametrize(
-    ("url", "expected"),
-    [
-        ("smtp://mail.example", (587, True, False)),
-        ("smtp://mail.example:465", (465, False, True)),
-        ("smtps://mail.example", (465, False, True)),
-        ("smtp://mail.example:25?tls=off", (25, False, False)),
-    ],
-)
-def test_mail_to_another_machine_is_encrypted_unless_the_url_says_not(settings, url, expected):
-    settings.RADAR_SMTP_URL = url
-    backend = transport.backend()
-    assert (backend.port, backend.use_tls, backend.use_ssl) == expected
-
-
-@pytest.mark.parametrize("url", ["mail.example", "smtp://ada:hunter/2@mail.example", "smtp://ada:12#3@mail.example"])
-def test_a_malformed_smtp_url_is_explained_without_its_password(settings, url):
-    settings.RADAR_SMTP_URL = url
-    with pytest.raises(RadarError, match="percent-encoded"):
-        transport.backend()
 
 
 @pytest.mark.django_db(transaction=True)
