@@ -11,7 +11,7 @@ from lxml import etree
 
 from radar_site.core import limits
 from radar_site.core.errors import RadarError
-from radar_site.core.text import one_line
+from radar_site.core.text import decode, one_line
 from sources.drafts import draft, public_address, recognise
 from sources.feeds import xml
 from sources.feeds.plain import title_text
@@ -19,17 +19,19 @@ from sources.identity import web_link
 from sources.kinds import KINDS
 from sources.models import Source
 
-MOST_BYTES = 50 * limits.MB
+MOST_BYTES = 20 * limits.MB
+MOST_OUTLINES = 5 * limits.OPML_FEEDS  # Folders and notes are outlines too.
 LONGEST_OUTLINE = 200_000
 LONGEST_NAME = 300
 
 # Exports are often not XML: they hold bare quotes, ampersands and brackets. So a value runs to the quote that is
-# followed by another attribute or by the tag's end.
+# followed by another attribute or by the tag's end. Looking past only so many quotes keeps the search linear.
 OUTLINE = re.compile(r"<(/?)outline\b", re.IGNORECASE)
+QUOTED = "|".join(rf"[{marks}]((?:[^{marks}]*+[{marks}]){{0,40}}?[^{marks}]*+)[{marks}]" for marks in ('"', "'", "“”"))
 ATTRIBUTE = re.compile(
-    r"""(?<![\w:.-]) ([\w:.-]++) \s*=\s* (?: "(.*?)" | '(.*?)' | [“”](.*?)[“”] | ([^\s"'>]+?) )
-    (?= \s*+[\w:.-]++\s*=\s*["'“”] | \s+[\w:.-]+= | \s*/?\s*> )""",
-    re.DOTALL | re.VERBOSE,
+    rf"""(?<=[\s"'“”]) ([\w:.-]++) \s*+=\s*+ (?: {QUOTED} | ([^\s"'“”>]+?) )
+    (?= (?<=["'“”\s])\s*+[\w:.-]++\s*+=\s*+["'“”] | \s++[\w:.-]++\s*+= | \s*+/?\s*+> )""",
+    re.VERBOSE,
 )
 
 
@@ -45,7 +47,9 @@ class Imported:
 
 def _outlines(text: str) -> Iterator[tuple[dict[str, str], str]]:
     """Each outline's attributes, by lower-case name, and the folders that it is in."""
-    _, *pieces = OUTLINE.split(text)
+    _, *pieces = OUTLINE.split(text, maxsplit=MOST_OUTLINES)
+    if len(pieces) == 2 * MOST_OUTLINES:
+        raise RadarError(f"The file has too many outlines. The limit is {limits.OPML_FEEDS:,} feeds.")
     folders: list[str] = []
     for is_end, piece in zip(pieces[::2], pieces[1::2], strict=True):
         if is_end:
@@ -94,7 +98,7 @@ def _source(attributes: dict[str, str], folder: str) -> Source:
 def _read(data: bytes) -> tuple[list[Source], list[str]]:
     if len(data) > MOST_BYTES:
         raise RadarError(f"The file is larger than the limit of {MOST_BYTES // limits.MB} MB.")
-    text = xml.text_of(data)
+    text = decode(data)
     if not (root := re.search(r"<(opml|outline)\b", text, re.IGNORECASE)):
         raise RadarError("This is not an OPML file. Export your subscriptions from your feed reader as OPML.")
     text = xml.mend(text[root.start() :], prolog=text[: root.start()])

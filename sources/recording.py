@@ -11,6 +11,7 @@ from django.utils import timezone
 from radar_site.core.errors import RadarError
 from radar_site.core.models import Preferences
 from sources.adding import retarget
+from sources.drafts import LONGEST_TARGET
 from sources.identity import web_link
 from sources.kinds import KINDS, bridge
 from sources.models import Source
@@ -56,7 +57,7 @@ def _schedule(outcome: Outcome, preferences: Preferences, now: datetime) -> dict
 
 def _move(outcome: Outcome) -> None:
     source, target = outcome.source, web_link(outcome.moved_to)
-    if not target or target == source.target:
+    if not target or target == source.target or len(target) > LONGEST_TARGET:
         return
     row = Source.objects.filter(pk=source.pk, target=source.target)
     if twin := Source.objects.filter(kind=source.kind, target=target).first():

@@ -8,16 +8,28 @@ from email.utils import parsedate_to_datetime
 
 # Only the standard form goes to the standard parser, which takes any zone that it doesn't know for UTC.
 RFC_822 = re.compile(r"(?:\w{3}, )?\d\d? [A-Za-z]{3} \d{4} \d\d:\d\d(?::\d\d)?(?: (?:[+-]\d{4}|GMT|UTC?|Z))?")
-WEEKDAY = re.compile(r"^[^\W\d]+\.?,\s*")
-# dateutil reads "GMT+2" as POSIX does, two hours behind.
-NAMED_OFFSET = re.compile(r"(?:GMT|UTC)\s*(?=[+-]\d)|\s*\([^()]*\)$")
+# A year or a month alone, and 02/09/2026, which is one day in America and another elsewhere.
+NO_CERTAIN_DAY = re.compile(r"^\d{4}(?:-\d\d)?$|^\D*(?:0?([1-9])|(1[0-2]))[/-](?!0?\1\b|\2\b)(?:0?\d|1[0-2])[/-]\d")
+# What dateutil refuses or misreads, and the same in a form that it reads.
+RESPELLINGS = [
+    (r"^[^\W\d]+\.?,\s*+(?!\d+ \d{4})", ""),  # A weekday, in any language.
+    (r"(?:GMT|UTC)\s*(?=[+-]\d)", ""),  # It takes "GMT+2" as POSIX does, for two hours behind.
+    (r"\s*[(\[].*", ""),  # A zone's name in brackets.
+    (r"(:\d\d(?:\.\d+)? ?[+-]\d\d:?\d\d) ?[A-Z]+$", r"\1"),  # A zone's name after its offset.
+    (r"(?<= [+-])(?=\d{3}$)", "0"),
+    (r"(?<=\d\d:\d\d:)60", "59"),  # A leap second.
+    (r"(?<=[T ])24:00(?::00)?", "23:59:59"),
+    (r"^(\d\d?)\.(\d\d?)\.(\d{4})", r"\3-\2-\1"),
+    (r"(\d+)[年년] ?(\d+)[月월] ?(\d+)[日일]", r"\1-\2-\3 "),
+    (r" DE ", " "),
+]
 ZONE_HOURS = {
     "UT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "MSK": 3,
     "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7, "AKST": -9, "AKDT": -8,
     "HST": -10, "AST": -4, "ADT": -3, "BRT": -3, "IST": 5.5, "SGT": 8, "HKT": 8, "AWST": 8, "JST": 9, "KST": 9,
     "ACST": 9.5, "ACDT": 10.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13,
 }  # fmt: skip
-ZONES = {name: int(hours * 3600) for name, hours in ZONE_HOURS.items()}
+ZONES = {name: int(hours * 3600) for name, hours in ZONE_HOURS.items()} | {"ET": "EST5EDT", "PT": "PST8PDT"}
 WORD = re.compile(r"[^\W\d]{3,}\.?")
 # The starts of the months' names in the languages of servers that format dates by their own locale.
 MONTHS = {
@@ -37,9 +49,13 @@ LONGEST_DATE = 80
 def _leniently(text: str) -> datetime:
     from dateutil import parser
 
+    if NO_CERTAIN_DAY.search(text):
+        raise ValueError(text)
+    text = text.upper()
+    for pattern, replacement in RESPELLINGS:
+        text = re.sub(pattern, replacement, text)
+    text = WORD.sub(lambda word: MONTHS.get(word[0][:4].lower()) or MONTHS.get(word[0][:3].lower(), word[0]), text)
     with warnings.catch_warnings(action="ignore"):
-        text = NAMED_OFFSET.sub("", WEEKDAY.sub("", text))
-        text = WORD.sub(lambda word: MONTHS.get(word[0][:4].lower()) or MONTHS.get(word[0][:3].lower(), word[0]), text)
         return parser.parse(text, default=datetime(1, 1, 1, tzinfo=UTC), tzinfos=ZONES)
 
 

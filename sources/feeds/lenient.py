@@ -12,20 +12,31 @@ from itertools import zip_longest
 from typing import Any
 
 from sources.feeds import strict, xml
+from sources.feeds.plain import unescaped
 from sources.feeds.raw import RawEntry, RawFeed, check_count, in_good_time
 from sources.values import Unreadable
 
 LONGEST_PIECE = 100_000
+LONGEST_TEXT = 20_000
 PROLOG = 100_000  # How far in the root may start, after a server's warnings and the like.
 
 ROOT = re.compile(rf"{xml.COMMENT}|<(html|rss|(?:\w+:)?(?:feed|rdf))(?:\s[^<>]{{0,4000}})?>", re.IGNORECASE)
-ENTRY_START = re.compile(rf"{xml.CDATA}|<((?:atom:)?entry|item)[\s>]")
+CHANNEL = re.compile(r"<((?:\w+:)?channel)(?:\s[^<>]{0,4000})?>", re.IGNORECASE)
+ENTRY_START = re.compile(rf"{xml.CDATA}|<((?:\w{{1,20}}:)?(?i:entry|item))[\s>]")
+TEXT = re.compile(rf"{xml.CDATA}|[^<]++")
 BARE_TITLE = re.compile(r"(<title[^<>]*>)((?:(?!</?title|<!\[CDATA\[).){1,2000}+)(?=</title>)", re.DOTALL)
+
+
+def _cut(match: re.Match[str]) -> str:
+    text = match[0]
+    return text if len(text) <= LONGEST_TEXT else text[:LONGEST_TEXT] + "]]>" * text.startswith("<![CDATA[")
 
 
 def _by_feedparser(document: str) -> Any:
     import feedparser
 
+    if len(document) > LONGEST_PIECE:
+        document = TEXT.sub(_cut, document[: 20 * LONGEST_PIECE])  # A date may follow a long article.
     # Given bytes or text, it would open them as a file's name.
     stream = BytesIO(document[:LONGEST_PIECE].encode())
     headers = {"content-type": "application/xml; charset=utf-8"}
@@ -39,9 +50,9 @@ def _raw_entry(entry: Any) -> RawEntry:
     return RawEntry(
         title=entry.get("title") or "",
         links=links,
-        enclosure=next((one.get("href") or "" for one in entry.get("enclosures", ())), ""),
+        spare_link=next((one.get("href") or "" for one in entry.get("enclosures", ())), ""),
         original_link=entry.get("feedburner_origlink") or "",
-        guid=entry.get("id") or "",
+        guid=unescaped(entry.get("id") or ""),
         summary=entry.get("summary") or "",
         content=next((one.get("value") or "" for one in entry.get("content", ())), ""),
         dates=[entry[name] or "" for name in ("published", "created", "updated") if name in entry],
@@ -58,12 +69,15 @@ def _read_alone(piece: str, opening: str, closing: str) -> list[RawEntry]:
 
 def _read_in_pieces(text: str, root: str) -> RawFeed:
     starts = [match for match in ENTRY_START.finditer(text) if match[1]]
+    starts = [match for match in starts if match[1] == starts[0][1]]
     check_count(len(starts))
     opening, closing = text[: text.index(">") + 1], f"</{root}>"
     if not starts and closing not in text:
         raise Unreadable("The feed is cut short before its first entry.")
     if not root.lower().endswith("feed"):
-        opening, closing = f"{opening}<channel>", f"</channel>{closing}"
+        # Its own start tag may declare namespaces and a base.
+        start_tag, name = channel.group(0, 1) if (channel := CHANNEL.search(text)) else ("<channel>", "channel")
+        opening, closing = opening + start_tag, f"</{name}>{closing}"
     head = _by_feedparser(text[: starts[0].start()] if starts else text).feed
     feed = RawFeed(head.get("title") or "", head.get("link") or "")
     for start, following in in_good_time(zip_longest(starts, starts[1:])):
@@ -74,8 +88,7 @@ def _read_in_pieces(text: str, root: str) -> RawFeed:
     return feed
 
 
-def read(data: bytes, charset: str | None) -> RawFeed:
-    text = xml.text_of(data, charset)
+def read(text: str) -> RawFeed:
     root = next((match for match in ROOT.finditer(text, 0, PROLOG) if match[1]), None)
     if root is None or root[1].lower() == "html":
         what = "a web page" if root else "something else" if text.strip() else "empty"

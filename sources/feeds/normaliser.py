@@ -1,5 +1,6 @@
 """Turn the fields that a reader found into items."""
 
+import re
 from urllib.parse import urlsplit
 
 from radar_site.core.text import one_line
@@ -10,16 +11,24 @@ from sources.identity import as_given, digest, web_link
 from sources.values import Item, Page
 
 UNTITLED_LENGTH = 100
+# Inside CDATA, a link that was escaped for XML stays escaped.
+AMPERSAND = re.compile(r"&(?:amp;|#0*38;|#x26;)+")
+
+
+def _absolute(link: str, base: str) -> str:
+    if not link.startswith("http") and link.startswith(f"{urlsplit(base).netloc}/"):
+        link = f"//{link}"  # The site's own address, set up without its scheme.
+    return as_given(AMPERSAND.sub("&", link) if ";" in link else link, base)
 
 
 def _link(entry: RawEntry, base: str, home: str, words: str) -> str:
-    if entry.base:
-        base = web_link(entry.base, base) or base
+    own_base = entry.base and web_link(entry.base, base)
     for link in entry.links:
-        # Inside CDATA, a link that was escaped for XML stays escaped.
-        if url := as_given(link.replace("&amp;", "&").replace("&#038;", "&"), base):
+        # Against the feed's address these would lead to the feed.
+        if url := _absolute(link, own_base or (home if link.startswith(("#", "?")) else base)):
             return url
-    if url := as_given(entry.guid, base if entry.guid.startswith("/") else "") or as_given(entry.enclosure, base):
+    base = own_base or base
+    if url := as_given(entry.guid, base if entry.guid.startswith("/") else "") or as_given(entry.spare_link, base):
         return url
     if entry.links or not words:
         return ""
@@ -48,7 +57,7 @@ def normalise(feed: RawFeed, url: str) -> Page:
     # The feed's login and query may be private, and must not pass into its entries' links.
     parts = urlsplit(url)
     base = parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
-    home = web_link(feed.site, base) or web_link("/", base)
+    home = web_link(_absolute(feed.site, base)) or web_link("/", base)
     if urlsplit(home).hostname != parts.hostname:
         base = home  # A mirror serves the feed, and its relative links mean the site.
     items = [item for entry in in_good_time(feed.entries) if (item := _item(entry, base, home))]

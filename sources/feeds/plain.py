@@ -19,7 +19,8 @@ MARKUP = re.compile(rf"</\w+>|<(?:{BLOCK}|a|img|style|script|svg|table|iframe|vi
 BLOCK_EDGE = re.compile(rf"<(?=/?(?:{BLOCK})[\s/>])", re.IGNORECASE)
 # In a title only a formatting tag with its end is markup. "Vec<T>" and "the <table> element" are what it says.
 FORMATTING = re.compile(
-    rf"<({INLINE}|p|div|h[1-6])(?:\s[^<>]*)?>(.*?)</\1>|<br ?/>|<img\s[^<>]*src=[^<>]*>", re.I | re.S
+    rf"<({INLINE}|p|div|h[1-6])(?:\s[^<>]*)?>(.*?)</\1>|<br ?/>|(?<=[\w.:!?])<br>|<img\s[^<>]*src=[^<>]*>",
+    re.IGNORECASE | re.DOTALL,
 )
 BLANK_LINE = re.compile(r"\n\s*\n")
 WRAPPED = re.compile(r"\s*<!\[CDATA\[(.*)\]\]>\s*", re.DOTALL)
@@ -50,6 +51,7 @@ def _tidy(text: str) -> str:
     text = unescaped(text, ESCAPED_AGAIN)
     if not text.isprintable():
         text = C1_CONTROL.sub(lambda match: match[0].encode("latin-1").decode("cp1252", "ignore"), text)
+        text = text.replace("\ufeff", "").replace("\u200b", "")
     return one_line(text)
 
 
@@ -65,6 +67,7 @@ def title_text(title: str, *, is_text: bool = False) -> str:
     if wrapped := WRAPPED.fullmatch(title):
         title = wrapped[1]
     if not is_text and "<" in title:
+        title = title.replace("</p><", "</p> <")
         for _ in range(DEEPEST_FORMATTING):
             title = FORMATTING.sub(lambda match: " " if match[2] is None else match[2], title)
     return _tidy(unescaped(title))

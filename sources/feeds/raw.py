@@ -11,6 +11,7 @@ from sources.values import Unreadable
 T = TypeVar("T")
 
 MOST_SECONDS = 5
+MOST_PARTS = 1_000_000
 
 
 @dataclass(slots=True)
@@ -18,7 +19,7 @@ class RawEntry:
     title: str = ""
     title_is_text: bool = False  # Otherwise it may be HTML.
     links: list[str] = field(default_factory=list)  # The best first.
-    enclosure: str = ""
+    spare_link: str = ""  # An enclosure or the like, for an entry that has no page.
     original_link: str = ""
     base: str = ""
     guid: str = ""
@@ -41,7 +42,13 @@ def in_good_time(entries: Iterable[T]) -> Iterator[T]:
     for entry in entries:
         yield entry
         if time.thread_time() > deadline:
-            raise Unreadable("The feed is too large and too tangled to read.")
+            raise Unreadable("The reply is too large and too tangled to read.")
+
+
+def check_parts(data: bytes, marks: bytes) -> None:
+    """Once parsed, each tag, attribute or value takes over a hundred bytes, so they are counted first by `marks`."""
+    if len(data) > MOST_PARTS and sum(map(data.count, marks)) > MOST_PARTS:
+        raise Unreadable(f"The document has more than {MOST_PARTS:,} parts.")
 
 
 def check_count(entries: int) -> None:

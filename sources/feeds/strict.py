@@ -11,6 +11,8 @@ from sources.feeds.raw import RawEntry, RawFeed, check_count
 
 Element = etree._Element
 
+MOST_CHILDREN = 6_000  # A channel's title may follow all its entries.
+MOST_DATES = 4
 ENTRY_END = re.compile(rb"</(?:item|entry)>")
 RDF_ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
 # By a part of the namespace's name, since feeds spell the whole in many ways.
@@ -28,8 +30,8 @@ ROLES = {
     "title": "title atom:title dc:title media:title itunes:title",
     "summary": "description summary atom:summary dc:description media:description itunes:summary",
     "content": "content:encoded content atom:content",
-    "date": "pubdate published atom:published issued dc:date dc:issued dc:created created date",
-    "update": "updated atom:updated modified dc:modified",
+    "date": "pubdate published atom:published issued dc:date dc:issued dc:created created date "
+    "updated atom:updated modified dc:modified",
     "link": "link atom:link",
     "guid": "guid id",
     "enclosure": "enclosure",
@@ -40,7 +42,8 @@ ROLES = {
 }
 RANKED = {name: (role, rank) for role, names in ROLES.items() for rank, name in enumerate(names.split())}
 NO_ROLE = ("", 0)
-PAGE_TYPES = ("text/html", "application/xhtml+xml")
+SPARE_RELATIONS = ("canonical", "related", "via", "enclosure")
+SPARE_ATTRIBUTES = {"content": "src", "enclosure": "url"}
 
 
 def _name(tag: str) -> tuple[str, str]:
@@ -61,22 +64,28 @@ class Roles(dict[Any, tuple[str, int]]):
         return self.setdefault(tag, RANKED.get(name, NO_ROLE))
 
 
-def _fields(parent: Element, roles: Roles) -> tuple[dict[str, Element], list[Element]]:
-    """The best child that is not empty for each role, and all the links."""
+def _fields(parent: Element, roles: Roles) -> tuple[dict[str, Element], list[Element], list[Element]]:
+    """The best child that is not empty for each role; then all the links, and all the dates."""
     best: dict[str, Element] = {}
-    links, ranks = [], dict[str, int]()
-    children = list(parent)
+    links, dates, ranks = [], [], dict[str, int]()
+    children = parent[:MOST_CHILDREN]
     for child in children:
         role, rank = roles[child.tag]
         if not role:
             continue
         if role == "link":
             links.append(child)
+        elif role == "date":
+            dates.append(child)
         elif role == "group":
-            children += child
+            children += child[: MOST_CHILDREN - len(children)]
         elif role not in best or (rank < ranks[role] and _text(child)) or not _text(best[role]):
             best[role], ranks[role] = child, rank
-    return best, links
+    if len(links) > 1:
+        links.sort(key=lambda link: ("html" not in link.get("type", "html"), roles[link.tag]))
+    if len(dates) > 1:
+        dates.sort(key=lambda date: roles[date.tag])
+    return best, links, dates
 
 
 def _text(element: Element | None) -> str:
@@ -95,32 +104,44 @@ def _html(element: Element | None) -> str:
     return (element.text or "") + "".join(etree.tostring(child, encoding="unicode", method="html") for child in element)
 
 
-def _addresses(links: list[Element], relation: str = "alternate") -> list[str]:
-    if len(links) > 1:
-        links = sorted(links, key=lambda link: link.get("type", "text/html") not in PAGE_TYPES)
-    found = [link.get("href") or _text(link) for link in links if link.get("rel", "alternate") == relation]
-    return list(filter(None, found))
+def _address(link: Element) -> str:
+    inner = link[0].get("href") if len(link) else None  # Some generators put an HTML link in it.
+    return link.get("href") or inner or _text(link)
+
+
+def _relation(link: Element) -> str:
+    # A relation may also be written as its address at IANA.
+    return link.get("rel", "").strip().lower().rpartition("/")[2] or "alternate"
 
 
 def _entry(element: Element, roles: Roles) -> RawEntry:
-    fields, links = _fields(element, roles)
+    fields, links, dates = _fields(element, roles)
     title, is_atom = fields.get("title"), roles[element.tag] == RANKED["entry"]
+    pages = [link for link in links if _relation(link) == "alternate"]
     entry = RawEntry(
         title=_text(title),
         title_is_text=title is not None and (len(title) > 0 or (is_atom and "html" not in title.get("type", ""))),
-        links=_addresses(links),
+        links=list(filter(None, map(_address, pages))),
         original_link=_text(fields.get("original")),
-        base=(links[0] if links else element).base or "",
+        base=(pages[0] if pages else element).base or "",
         guid=_text(fields.get("guid")) or element.get(RDF_ABOUT, ""),
         summary=_html(fields.get("summary")),
         content=_html(fields.get("content")),
-        dates=[_text(fields.get("date")), _text(fields.get("update"))],
+        dates=list(map(_text, dates[:MOST_DATES])),
         publisher="" if is_atom else _text(fields.get("publisher")),
     )
     if not entry.links:
-        enclosure = fields["enclosure"].get("url") if "enclosure" in fields else None
-        entry.enclosure = enclosure or next(iter(_addresses(links, "enclosure")), "")
+        spares = [_address(link) for name in SPARE_RELATIONS for link in links if _relation(link) == name]
+        spares += [fields[role].get(name, "") for role, name in SPARE_ATTRIBUTES.items() if role in fields]
+        entry.spare_link = next(filter(None, spares), "")
     return entry
+
+
+def _entries(root: Element, channels: list[Element], roles: Roles) -> list[Element]:
+    """Those beside the first, in a channel or in the root. An element of that name in an entry is its content."""
+    first = next((one for one in root.iterdescendants() if roles[one.tag][0] == "entry"), None)
+    homes = dict.fromkeys([root, *channels, None if first is None else first.getparent()])
+    return [one for home in homes if home is not None for one in home if roles[one.tag][0] == "entry"]
 
 
 def _has_open_section(data: bytes, entries: int) -> bool:
@@ -133,17 +154,14 @@ def read(data: bytes) -> RawFeed | None:
     root = xml.parse(data)
     if root is None or (format := _name(str(root.tag))[1]) not in ("rss", "feed", "rdf"):
         return None
-    channel = root if format == "feed" else root.find("{*}channel")
-    if channel is None:
+    channels = [root] if format == "feed" else [one for one in root if _name(str(one.tag))[1] == "channel"]
+    if not channels:
         return None
-    roles = Roles(str(channel.tag))
-    entries = [one for one in root.iter("{*}entry", "{*}item") if roles[one.tag][0] == "entry"]
-    # An element of that name inside an entry is part of its content.
-    homes = {root, *root.iterchildren("{*}channel"), *(first.getparent() for first in entries[:1])}
-    entries = [one for one in entries if one.getparent() in homes]
+    roles = Roles(str(channels[0].tag))
+    entries = _entries(root, channels, roles)
     check_count(len(entries))
     if _has_open_section(data, len(entries)):
         return None
-    fields, links = _fields(channel, roles)
-    site = next(iter(_addresses(links)), "")
+    fields, links, _ = _fields(channels[0], roles)
+    site = next((_address(link) for link in links if _relation(link) == "alternate"), "")
     return RawFeed(_text(fields.get("title")), site, [_entry(entry, roles) for entry in entries])

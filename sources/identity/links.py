@@ -24,12 +24,14 @@ TRACKER = re.compile(
         | mc_[ce]id | _?_hs\w+ | hsctatracking | mkt_tok | ck_subscriber_id | _bhlid | ml_subscriber\w* | __s | s_cid
         | ref_(?:src|url) | referr?er | cmpid | ncid | ocid | smid | xtor | wt[._]\w+ | sc_(?:channel|campaign)
         | guccounter | guce_\w+ | triedredirect | __twitter_impression | trk | spm
+        | sr_share | icid | phpsessid | jsessionid
     )(?:=|$)
-    | (?:source|src|from|via|feed)=(?:rss|feed|atom|newsletter|twitter|email|hn|hackernews)(?![a-z])""",
+    | (?:source|src|from|via|feed|origin|partner|campaign|share|mod|emc|cmp)
+        =(?:rss|feed|atom|newsletter|twitter|facebook|linkedin|email|hn|hackernews)(?![a-z])""",
     re.IGNORECASE | re.VERBOSE,
 )
-# `ref` mostly names the referring site. With a number, or on a page of code, it chooses what is shown.
-REFERRER = re.compile(r"ref=(?![\w.-]*\d{2}|v?\d|refs|main$|master$)", re.IGNORECASE)
+# `ref` mostly names the referring site. With a number or a branch, it chooses what is shown.
+REFERRER = re.compile(r"ref=(?:[\w.-]+\.[a-z]{2,}$|(?![\w.-]*\d{2}|v?\d|refs|main$|master$))", re.IGNORECASE)
 SITE_TRACKERS = {
     "youtube.com": {"si", "feature", "pp"},
     "youtu.be": {"si", "feature"},

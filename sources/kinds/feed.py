@@ -13,7 +13,7 @@ def request(source: Source) -> Request:
 
 
 def read(source: Source, reply: Reply) -> Page:
-    return read_feed(reply.body, reply.url, reply.charset)
+    return read_feed(reply.body, reply.url, reply.headers.get("Content-Type"))
 
 
 KIND = Kind("Feed", request, read, hint="The address of an RSS, Atom or JSON feed.", follows_moves=True)

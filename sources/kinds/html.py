@@ -1,7 +1,6 @@
 """Web pages and fragments of HTML, as the kinds that have no feed need them."""
 
 import re
-from contextlib import suppress
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -12,6 +11,7 @@ from sources.feeds.plain import summary_text
 from sources.identity import web_link
 
 LONGEST_PAGE = 3_000_000
+MOST_TAGS = 50_000  # Parsing takes time by the square of their depth.
 LONGEST_FRAGMENT = 200_000
 READ_MORE = re.compile(
     r"\W*(read( (more|on|now|it|the (full |whole )?\w+))?( here)?|(continue|keep) reading|learn more|full story)\W*",
@@ -30,12 +30,13 @@ def web_address(typed: str) -> str:
     raise RadarError("That is not a web address. One looks like this: https://example.com/blog")
 
 
+def parsed(markup: str) -> LexborHTMLParser:
+    """The start of a page, which is all of any ordinary one."""
+    return LexborHTMLParser("<".join(markup[:LONGEST_PAGE].split("<", MOST_TAGS)[:MOST_TAGS]))
+
+
 def document(reply: Reply) -> LexborHTMLParser:
-    body = reply.body[:LONGEST_PAGE]
-    with suppress(LookupError, UnicodeError):
-        if reply.charset:
-            return LexborHTMLParser(body.decode(reply.charset, "replace"))
-    return LexborHTMLParser(body, encoding=True)
+    return parsed(reply.text)
 
 
 def base_of(page: LexborHTMLParser, url: str) -> str:

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply
+from sources.feeds.raw import in_good_time
 from sources.kinds import html, novelty
 from sources.kinds.replies import moment
 from sources.models import Source
@@ -68,13 +69,13 @@ def _anchors(document: LexborHTMLParser, selector: str) -> Iterator[LexborNode]:
             around = node.parent if node.parent is not None and node.parent.tag == "a" else node
             yield from around.css("a[href]")
         return
-    furniture = {a.mem_id for part in document.css(FURNITURE) for a in part.css("a[href]")}
+    furniture = {a.mem_id for a in document.css(f":is({FURNITURE}) a[href]")}
     yield from (a for a in document.css("a[href]") if a.mem_id not in furniture)
 
 
 def links(document: LexborHTMLParser, page_url: str, selector: str = "") -> list[Item]:
     base, found = html.base_of(document, page_url), dict[str, Item]()
-    for anchor in _anchors(document, selector):
+    for anchor in in_good_time(_anchors(document, selector)):
         url = html.href(anchor, base)
         # A changelog's entries are places on one page, which count only when a selector picks them.
         if not url or url in found or (urldefrag(url).url == urldefrag(page_url).url and not (selector and "#" in url)):

@@ -2,17 +2,15 @@
 
 import re
 import time
-import zlib
-from contextlib import suppress
 from pathlib import PurePosixPath
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from lxml.etree import _Element as Element
 
-from radar_site.core import limits
-from radar_site.core.fetch import Reply
+from radar_site.core.fetch import Reply, as_text, unpacked
 from sources.feeds import xml
+from sources.feeds.raw import in_good_time
 from sources.identity import web_link
 from sources.kinds import html, novelty
 from sources.kinds.replies import moment
@@ -29,14 +27,9 @@ def recognise(url: SplitResult) -> str | None:
 
 
 def _root(body: bytes) -> Element:
-    if body.startswith(b"\x1f\x8b"):
-        with suppress(zlib.error):
-            body = zlib.decompressobj(wbits=31).decompress(body, limits.REPLY_BYTES + 1)
-    if len(body) > limits.REPLY_BYTES:
-        raise Unreadable(f"The sitemap unpacks to more than {limits.REPLY_BYTES // limits.MB} MB.")
     root = xml.parse(body)
     if root is None:
-        root = xml.parse(xml.mend(body.decode(errors="replace")).encode())
+        root = xml.parse(xml.mend(as_text(body, None)).encode())
     if root is None or not str(root.tag).endswith(("urlset", "sitemapindex")):
         raise Unreadable("The reply is not a sitemap, or it is damaged.")
     return root
@@ -58,7 +51,7 @@ def _entries(root: Element, base: str) -> list[tuple[str, str, Element]]:
     """Each entry with its `lastmod` and address, newest first."""
     found = [
         ((entry.findtext("{*}lastmod") or "").strip(), url, entry)
-        for entry in root.iterchildren("{*}url", "{*}sitemap")
+        for entry in in_good_time(root.iterchildren("{*}url", "{*}sitemap"))
         if (url := web_link(entry.findtext("{*}loc") or "", base))
     ]
     return sorted(found, key=lambda row: row[0], reverse=True)
@@ -79,7 +72,7 @@ def _plan(cursor: dict[str, Any], listed: dict[str, str], learning: bool) -> Non
 def read(source: Source, reply: Reply) -> Page:
     """The cursor holds the links `seen`, and for an index: its `queue`, the sitemap it is `reading`, when each was
     `asked` for, the `lastmod` at which each was `done`, and those still `unlearned` since the first poll."""
-    root, first = _root(reply.body), source.cursor.get("selector") != source.selector
+    root, first = _root(unpacked(reply.body)), source.cursor.get("selector") != source.selector
     blank: dict[str, Any] = {"seen": "", "queue": [], "reading": None, "asked": {}, "done": {}, "unlearned": []}
     cursor: dict[str, Any] = {**(blank if first else source.cursor), "selector": source.selector}
     reading, stamp = cursor["reading"] or ("", "")
@@ -88,7 +81,7 @@ def read(source: Source, reply: Reply) -> Page:
     if str(root.tag).endswith("sitemapindex"):
         _plan(cursor, {url: stamp for stamp, url, _ in entries[:MOST_SITEMAPS]}, learning)
     else:
-        items = [_item(entry, url) for _, url, entry in entries if source.selector in urlsplit(url).path]
+        items = [_item(entry, url) for _, url, entry in in_good_time(entries) if source.selector in urlsplit(url).path]
         seen = set(cursor["seen"].split())
         if len(remembered := seen.union(map(novelty.mark, items))) > MOST_LINKS:
             raise Unreadable(f"The site has over {MOST_LINKS:,} pages. Narrow it to a path, such as /blog/.")

@@ -30,6 +30,7 @@ class Citation:
     published: datetime
     too_old: str  # Why it is not for triage, if it isn't.
     is_recent: bool  # Known to be news, and not merely undated.
+    is_first: bool  # From its source's first poll.
     guid_digest: str = ""  # Only for a GUID that no other item of the poll has.
     titles: frozenset[str] = frozenset()  # Of all the poll's items with the very same link.
 
@@ -87,6 +88,7 @@ def cite(source: Source | None, items: list[Item]) -> list[Citation]:
                 min(date or now, now),
                 too_old,
                 is_recent=not too_old and (date is not None or not is_first or not limited),
+                is_first=is_first,
                 guid_digest=digest(item.guid) if item.guid and guids[item.guid] == 1 else "",
                 titles=titles_by_link[item.url],
             )

@@ -1,17 +1,19 @@
 """Which candidate a citation is of.
 
-The link decides, whatever the GUID and the title. The exception is a link that one source gives to several posts.
+The link decides, whatever the GUID and the title. The exceptions are a link that one source gives to several posts,
+and a post whose link changes while all else about it stays.
 """
 
 from collections import Counter, defaultdict
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from sources.identity import candidate_key, digest
 from sources.models import Sighting
 from sources.store.bulk import among
 from sources.store.citations import Citation, title_key
 
-# Some feeds put a new token in their links at every poll.
+# Some feeds put a new token in their links at every poll. Past this many from earlier polls, no more are kept.
 MOST_SPELLINGS = 10
 
 
@@ -25,19 +27,48 @@ class Seen(NamedTuple):
     guid_digest: str
 
 
+def _post(source_id: int | None, guid_digest: str, title: str, url: str, anchor: str) -> tuple[object, ...]:
+    """What stays of a post when its site moves, or puts a timestamp or a signature in its query."""
+    return source_id, guid_digest, title_key(title), urlsplit(url).path, anchor
+
+
+def _relinked(strangers: list[Citation], citations: list[Citation]) -> dict[tuple[object, ...], str]:
+    """The candidates' keys of the posts that have these citations' GUIDs, and whose own links have left the feed."""
+    if not strangers:
+        return {}
+    current = {(citation.source_id, citation.link_key) for citation in citations}
+    earlier = Sighting.objects.filter(source__in={citation.source_id for citation in strangers}).values_list(
+        "candidate__key", "link_key", "source", "guid_digest", "title", "url", "anchor"
+    )
+    rows = among(earlier, "guid_digest", {citation.guid_digest for citation in strangers})
+    return {_post(source, *rest): key for key, link_key, source, *rest in rows if (source, link_key) not in current}
+
+
 class Ledger:
     """The earlier sightings of some links, indexed so that thousands of posts on one link cost no more than others."""
 
-    def __init__(self, link_keys: set[str]) -> None:
+    def __init__(self, citations: list[Citation]) -> None:
         self._by_title: dict[tuple[str, str, str | None], str] = {}
         self._by_link: dict[tuple[str, str], dict[str, Seen]] = defaultdict(dict)
         self._by_url: dict[tuple[int | None, str], dict[str, Seen]] = defaultdict(dict)
         self._by_guid: dict[tuple[int | None, str, str], Seen | None] = {}
         self._spellings = Counter[tuple[int | None, str]]()
         columns = ("candidate__key", "source", "link_key", "anchor", "url", "title", "guid_digest")
+        link_keys = {citation.link_key for citation in citations}
         rows = among(Sighting.objects.order_by("pk").values_list(*columns), "link_key", link_keys)
         for key, source_id, link_key, anchor, url, title, guid in rows:
             self._note(Seen(key, source_id, link_key, anchor, url, title_key(title), guid))
+            self._spellings[source_id, key] += 1
+        later = (one for one in citations if one.guid_digest and not one.is_first)
+        self._relinked = _relinked([one for one in later if not self._posts(one)], citations)
+
+    def _posts(self, citation: Citation) -> dict[str, Seen]:
+        return self._by_link[citation.link_key, citation.thing.anchor]
+
+    def _key_of_new_link(self, citation: Citation) -> str:
+        item, thing = citation.item, citation.thing
+        post = self._relinked and _post(citation.source_id, citation.guid_digest, item.title, item.url, thing.anchor)
+        return (post and self._relinked.get(post)) or candidate_key(thing)
 
     def _note(self, seen: Seen) -> None:
         self._by_title.setdefault((seen.link_key, seen.title_key, seen.anchor), seen.key)
@@ -47,7 +78,6 @@ class Ledger:
         if seen.guid_digest:
             guid = (seen.source_id, seen.url, seen.guid_digest)
             self._by_guid[guid] = None if guid in self._by_guid else seen
-        self._spellings[seen.source_id, seen.key] += 1
 
     def _titled_alike(self, citation: Citation) -> str | None:
         # Under one title, a page and a link into it are one thing. Two parts of a page are not.
@@ -62,8 +92,8 @@ class Ledger:
             return next(iter(own))
         if key := self._titled_alike(citation):
             return key
-        if not (posts := self._by_link[citation.link_key, citation.thing.anchor]):
-            return candidate_key(citation.thing)
+        if not (posts := self._posts(citation)):
+            return self._key_of_new_link(citation)
         first = next(iter(posts.values()))
         if not is_shared:
             return first.key

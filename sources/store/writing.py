@@ -105,7 +105,7 @@ def store(citations: list[Citation]) -> Stored:
         return Stored([])
     # Two workers may hold the same link from different sources, so writers take turns on one row.
     Preferences.objects.select_for_update().get_or_create(pk=1)
-    ledger = Ledger({citation.link_key for citation in citations})
+    ledger = Ledger(citations)
     entered = [(citation, *ledger.enter(citation)) for citation in citations]
     telling = [(citation, key, is_new) for citation, key, is_new in entered if is_new or citation.item.facts]
     known = {row["key"]: row for row in among(Candidate.objects.values(), "key", {key for _, key, _ in telling})}

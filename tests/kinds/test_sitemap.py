@@ -77,7 +77,7 @@ def test_a_large_index_with_a_broken_part_is_learned_over_several_polls_without_
 
 
 @pytest.mark.parametrize(
-    ("body", "words"), [(b"<html>Hello</html>", "not a sitemap"), (gzip.compress(b" " * 5000), "unpacks to more")]
+    ("body", "words"), [(b"<html>Hello</html>", "not a sitemap"), (gzip.compress(b" " * 5000), "larger than")]
 )
 def test_what_cannot_be_read_is_said(site, poll, source, monkeypatch, body, words):
     monkeypatch.setattr(limits, "REPLY_BYTES", 1000)

@@ -20,7 +20,7 @@ GOOD = item("Good", "https://blog.example/good")
 
 
 def read(data, url=URL, charset=None):
-    return read_feed(data, url, charset).items
+    return read_feed(data, url, charset and f"application/xml; charset={charset}").items
 
 
 def titles(data, **more):
@@ -129,10 +129,10 @@ def test_any_damage_gives_web_links_or_a_plain_refusal(feed, start, length, junk
     [
         ("Café – “déjà”", "cp1252", "", None),
         ("Café – “déjà”", "cp1252", "iso-8859-1", None),
-        ("Café – “déjà”", "cp1252", "utf-8", "utf-8"),
+        ("Café – “déjà”", "utf-16", "utf-8", "utf-8"),
         ("Café – “déjà”", "utf-8", "iso-8859-1", "iso-8859-1"),
         ("Привет, мир", "cp1251", "windows-1251", None),
-        ("Привет, мир", "cp1251", "windows-1251", "iso-8859-1"),
+        ("新しい道具", "iso-2022-jp", "ISO-2022-JP", None),
         ("Привет, мир", "koi8-r", "", "koi8-r"),
         ("新しい道具", "shift_jis", "Shift_JIS", None),
         ("新工具发布", "gbk", "gb2312", None),
@@ -144,7 +144,8 @@ def test_text_survives_its_encoding_and_its_label(title, encoding, declared, cha
 
 
 def test_one_stray_byte_does_not_garble_the_rest():
-    assert titles(rss(item("Déjà vu", LINK), GOOD).replace(b"Good", b"Good\xe2\x80")) == ["Déjà vu", "Good"]
+    feed = rss(item("Déjà vu", LINK), GOOD).replace(b"Good", b"Good\xe2\x80")
+    assert titles(feed, charset="utf-8") == ["Déjà vu", "Good\ufffd"]
 
 
 @pytest.mark.parametrize(

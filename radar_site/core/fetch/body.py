@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Iterator
+from io import BytesIO
 from typing import IO
 
 from radar_site.core import limits
@@ -58,3 +59,11 @@ def receive(chunks: Iterable[bytes], encodings: str, into: IO[bytes]) -> None:
             into.write(chunk)
     except zlib.error as error:
         raise FetchError("The reply's compression is damaged.") from error
+
+
+def unpacked(data: bytes) -> bytes:
+    """What a .gz file holds, within a reply's limit. Anything else is returned as it is."""
+    if not data.startswith(b"\x1f\x8b"):
+        return data
+    receive([data], "gzip", held := BytesIO())
+    return held.getvalue()

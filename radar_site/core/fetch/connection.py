@@ -6,8 +6,8 @@ This sits on httpcore, httpx's transport, which lets the caller open the socket 
 import ssl
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import ExitStack, contextmanager
+from functools import cache, partial
 from typing import Any
 
 import certifi
@@ -36,6 +36,7 @@ class Connections(httpcore.NetworkBackend):
     def __init__(self, configured: Target | None = None) -> None:
         self.deadline = 0.0
         self._configured = (configured.host, configured.port) if configured else None
+        self._has_connected = False
         self._pools: dict[str, httpcore.ConnectionPool] = {}
 
     def time_left(self) -> float:
@@ -44,6 +45,7 @@ class Connections(httpcore.NetworkBackend):
         return left
 
     def connect_tcp(self, host: str, port: int, *args: Any, **kwargs: Any) -> httpcore.NetworkStream:
+        self._has_connected = True
         # The two families take turns, so that a network without working IPv6 still gets through.
         found = guard.permitted_addresses(host, port, configured=(host, port) == self._configured)
         addresses = sorted(found, key=lambda one: [a for a in found if (":" in a) == (":" in one)].index(one))
@@ -72,7 +74,16 @@ class Connections(httpcore.NetworkBackend):
         try:
             # Latin-1 gives a validator back byte for byte.
             raw = [(name.encode(), value.encode("latin-1")) for name, value in headers]
-            with self._pool(target.scheme).stream(method, url, headers=raw, content=content) as response:
+            send = partial(self._pool(target.scheme).stream, method, url, headers=raw, content=content)
+            with ExitStack() as stack:
+                self._has_connected = False
+                try:
+                    response = stack.enter_context(send())
+                except (httpcore.NetworkError, httpcore.RemoteProtocolError):
+                    if self._has_connected or method != "GET":
+                        raise
+                    # The kept connection was closed, or held the rest of a reply that was longer than it said.
+                    response = stack.enter_context(send())
                 yield response
         except httpcore.TimeoutException as error:
             raise FetchError(f"{target.host} took longer than {limits.REPLY_SECONDS} s to answer.") from error

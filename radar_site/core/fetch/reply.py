@@ -11,9 +11,15 @@ from typing import Any
 from django.utils.datastructures import CaseInsensitiveMapping
 
 from radar_site.core.fetch.errors import FetchError
-from radar_site.core.text import decode
 
 LONGEST_WAIT = 24 * 3600  # A mistaken header must not silence a host for good.
+
+
+def as_text(body: bytes, content_type: str | None) -> str:
+    """Decoded as a browser would."""
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(content_type, body)[1]
 
 
 @dataclass
@@ -32,13 +38,8 @@ class Reply:
         return 200 <= self.status < 300
 
     @property
-    def charset(self) -> str | None:
-        match = re.search(r"charset\s*=\s*[\"']?([\w.:-]+)", self.headers.get("Content-Type", ""), re.IGNORECASE)
-        return match[1] if match else None
-
-    @property
     def text(self) -> str:
-        return decode(self.body)
+        return as_text(self.body, self.headers.get("Content-Type"))
 
     def json(self) -> Any:
         try:

@@ -10,7 +10,7 @@ from email.message import EmailMessage
 from html import escape
 from itertools import islice
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from radar_site.core.text import one_line
 from sources.kinds import html
@@ -80,7 +80,7 @@ def _public(text: str) -> str:
 
 
 def _paragraphs(markup: str) -> list[Paragraph]:
-    document = LexborHTMLParser(markup)
+    document = html.parsed(markup)
     document.strip_tags(["head", "script", "style"], recursive=True)
     found: list[Paragraph] = []
     around: dict[int, tuple[LexborNode | None, str]] = {}  # Each element's block and link.
