@@ -1,7 +1,9 @@
-"""Reading a failed command's output: is a key missing, is the sandbox short of something, or is the tool broken?"""
+"""Reading a failed command's output: is the sandbox short of something, or is the tool broken?
+
+A package chooses that output, and no time limit holds out here, so no pattern may scan on past the end of a line.
+"""
 
 import re
-from collections.abc import Iterable
 
 from radar_site.core.text import one_line
 from sandbox.box import Job
@@ -9,35 +11,39 @@ from sandbox.errors import Broken, NotTested
 
 LONGEST_LINE = 600  # Anything longer is minified code that Node printed above an error.
 LONGEST_CAUSE = 240
-MOST_VARIABLES = 6
 
-OTHER_RUNTIME = "It needs another version of Python or Node.js than the sandbox has."
+OTHER_RUNTIME = "It needs another version of Python or Node.js than the sandbox has"
+NEEDS_EXTRA = r"pip install \W?[\w.-]+\[[\w,-]+\]"
 # What Radar withholds or lacks, and how programs complain of it.
 LIMITS = {
-    "It needs the network to install or start, and a trial has none.": (
+    "It needs the network to install or start, and a trial has none": (
         r"ENOTFOUND|EAI_AGAIN|ENETUNREACH|ECONNREFUSED|getaddrinfo|fetch failed|[Nn]etwork is unreachable"
         r"|in name resolution|Name or service not known|Could not resolve host|Connection refused|dns error"
         r"|ConnectError|dial tcp|[Nn]etwork was disabled|unknown git error|/bin/false"
     ),
-    OTHER_RUNTIME: r"current Python version|requires Python|[Rr]equires Node|Node(\.js)? v?(ersion )?.{0,30}required",
-    "It is not built for the sandbox's system.": (
+    OTHER_RUNTIME: (
+        r"current Python version|requires Python|[Rr]equires Node|Node(\.js)? v?(ersion )?.{0,30}required"
+        r"|ERR_UNKNOWN_BUILTIN_MODULE"
+    ),
+    "It is not built for the sandbox's system": (
         r"EBADPLATFORM|no wheels with a matching|[Uu]nsupported platform|only (runs|works|supported) on"
         r"|No module named '(winreg|msvcrt|win32\w*|AppKit|Foundation)'"
     ),
-    "It needs a program or a system library that the sandbox lacks.": (
-        r"(?m)^(npm|node|uv|tar): No such file|env: .{1,40}: No such file|command not found|sh: \d+: \S+ not found"
+    "It needs a program or a system library that the sandbox lacks": (
+        r"^(npm|node|uv|tar): No such file|env: .{1,40}: No such file|command not found|sh: \d+: \S+ not found"
         r"|spawn(Sync)? \S+ ENOENT|cannot open shared object file|\.h: No such file|can't find Rust compiler"
         r"|command '\S+' failed: No such file|not found: make|Bad git executable|No module named '_?tkinter'"
         r"|No such file or directory: '[\w-]+'|not found (in|on) (your |the )?\$?PATH|GLIBC(XX)?_[\d.]+' not found"
     ),
-    "It needs a browser, a display or a terminal, and the sandbox has none.": (
+    "It needs a browser, a display or a terminal, and the sandbox has none": (
         r"\b(window|document|self|navigator|HTMLElement) is not defined|\$DISPLAY|'DISPLAY'|Raw mode is not supported"
         r"|not a (tty|terminal)|/dev/tty"
     ),
-    "It needs more memory or disk than a trial may use.": (
+    "It needs more memory or disk than a trial may use": (
         r"MemoryError|out of memory|Cannot allocate memory|No space left on device|ENOSPC|File too large"
     ),
-    "It writes outside its own folder, which a trial may not do.": r"EROFS|Read-only file system",
+    "It writes outside its own folder, which a trial may not do": r"EROFS|Read-only file system",
+    "It needs an optional part, which a trial does not install": NEEDS_EXTRA,
 }
 
 # What code raises when it is broken, whatever else it may have printed about keys.
@@ -46,33 +52,43 @@ CRASH = re.compile(
     r"|ERR_MODULE_NOT_FOUND|Cannot find module|ERR_REQUIRE_ESM",
     re.MULTILINE,
 )
-TRACEBACK = re.compile(r"^Traceback \(most recent|^\s+at .*:\d+:\d+\)?$|^panic: |panicked at", re.MULTILINE)
+TRACEBACK = re.compile(r"^Traceback \(most recent|^[ \t]+at .*:\d+:\d+\)?$|^panic: |panicked at", re.MULTILINE)
 USAGE = re.compile(
-    r"^\W*usage\b|^\s*(options|commands|flags):\s*$|command[- ]line argument|(missing|required) (\w+ )?argument"
-    r"|arguments are required|required option|missing option",
+    r"^[^\w\n]*(usage\b|(options|commands|flags):[ \t]*$)|command[- ]line argument|(missing|required) (\w+ )?argument"
+    r"|arguments are required|required option|missing option|(unknown|unrecogni[sz]ed) (option|flag|argument|command)",
     re.IGNORECASE | re.MULTILINE,
 )
-ERROR = re.compile(r"\w*(Error|Exception)\b( \[\w+\])?: \S|Because |notarget No|404 +.*not in|^panic: ")
+ERROR = re.compile(r"(Error|Exception)\b( \[\w+\])?: \S|Because |notarget No|404 +.*not in|^panic: ")
 
-VARIABLE = re.compile(r"(?<![\w/.-])[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+\b")
-SECRET = re.compile(r"(?:^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD|PAT|CREDENTIALS?|DSN|CONNECTION_STRING)$")
-NOT_A_SETTING = re.compile(r"(YOUR|MY|ERR|NODE|INVALID|MISSING)_|.*_(HERE|ERROR|FOUND)$")
-CREDENTIAL = re.compile(
-    r"api[ _-]?key|(access|secret|private|licen[sc]e)[ _-]?key|(?<!unexpected )token\b|secret\b|password|credential"
-    r"|connection string|database url|environment variable|env(ironment)? var|authenticat",
-    re.IGNORECASE,
-)
 LACKING = re.compile(
     r"missing|require[ds]|\bmust\b|\bneeds?\b|please (set|provide|specify|configure)|KeyError|is undefined"
     r"|(not|n't) (be )?(set|found|provided|configured|defined|specified|empty)"
     r"|\bno\b.{0,60}\b(found|provided|set|given)",
     re.IGNORECASE,
 )
+SETTING = re.compile(r"\b(path|directory|folder|config\w*|settings?|argument|option|flag|url|host)\b|--\w", re.I)
+# What uv, npm and Node say around a failure, whatever its cause.
+BOILERPLATE = re.compile(
+    r"Building wheel|error: Failed to build|\s*cause: (The build backend|Call to)|hint: |Node\.js v"
+    r"|npm error (code \d|path |command |A complete log)|npm warn "
+)
+
+
+def _lines(output: str) -> list[str]:
+    return [line for line in output.splitlines() if line.strip() and len(line) <= 2 * LONGEST_LINE]
+
+
+def _quoted(line: str) -> str:
+    line = re.sub(r"^[^\w`'\"(\[]*(cause: )?|npm error | \(~?/[^)]*\)$", "", one_line(line))
+    return f"{line[:LONGEST_CAUSE].rstrip('.:')}."
 
 
 def radars_limit(output: str) -> str:
-    lines = "\n".join(line for line in output.splitlines() if len(line) <= 2 * LONGEST_LINE)
-    return next((reason for reason, signs in LIMITS.items() if re.search(signs, lines)), "")
+    """Which of Radar's limits the output complains of, with the complaint."""
+    for reason, signs in LIMITS.items():
+        if lines := [line for line in _lines(output) if re.search(signs, line)]:
+            return f"{reason}: {_quoted(next(filter(ERROR.search, lines), lines[0]))}"
+    return ""
 
 
 def crashed(output: str) -> bool:
@@ -83,45 +99,23 @@ def shows_usage(output: str) -> bool:
     return bool(USAGE.search(output)) and not CRASH.search(output)
 
 
-def _variables(text: str) -> list[str]:
-    names = (name for name in VARIABLE.findall(text) if len(name) <= 80 and not NOT_A_SETTING.match(name))
-    return list(dict.fromkeys(names))
-
-
-def secrets_named(texts: Iterable[str]) -> list[str]:
-    return [name for name in _variables("\n".join(texts)) if SECRET.search(name)][:MOST_VARIABLES]
-
-
-def missing_credentials(output: str) -> list[str] | None:
-    """The variables that a program stopped for. Empty if it asks for a key by no name, and None if for none."""
-    if CRASH.search(output):
-        return None
-    # An indented line is quoted code or a list of options, unless it goes on from a complaint.
-    paragraphs = re.findall(r"^\S.*(?:\n[ \t]+(?!at |File )\S.*){0,6}", output, re.MULTILINE)
-    complaints = []
-    for paragraph in paragraphs:
-        first, _, rest = paragraph.partition("\n")
-        if len(first) > LONGEST_LINE or rest.strip().startswith("^"):
-            continue
-        if rest.strip().startswith("Field required"):  # pydantic's settings
-            complaints += [first.upper()] if "_" in first or CREDENTIAL.search(first) else []
-        elif LACKING.search(first) and (CREDENTIAL.search(paragraph) or _variables(paragraph)):
-            complaints.append(paragraph)
-    if not complaints:
-        return None
-    # Usage text that follows the complaint lists optional keys too, after the one that matters.
-    return _variables("\n".join(complaints))[:MOST_VARIABLES] or secrets_named([output])[:1]
-
-
 def cause(job: Job) -> str:
-    """The line that best says what went wrong, as the end of a sentence."""
-    lines = [line for line in job.output.splitlines() if line.strip() and len(line) <= 2 * LONGEST_LINE]
+    """What best says what went wrong, as the end of a sentence."""
+    lines = [line for line in _lines(job.output) if not BOILERPLATE.match(line)]
     errors = [line for line in lines if ERROR.search(line) and not line.strip().startswith(("throw ", "raise "))]
     # Python ends with the error, after those that led to it. Others begin with it.
     likely = errors[::-1] if "Traceback (most" in job.output else errors
-    line = next(iter(likely or [line for line in lines if "error" in line.lower()] or lines[::-1]), "")
-    line = re.sub(r"^\W*(npm error )?| \(~?/[^)]*\)$", "", one_line(line))
-    return f"{line[:LONGEST_CAUSE].rstrip('.') or f'it ended with status {job.code} and printed nothing'}."
+    likely += [line for line in lines if re.search(r"(?i)\b(error|fatal):", line)]
+    if not lines:
+        return f"it ended with status {job.code} and printed nothing."
+    return _quoted(likely[0] if likely else " ".join(lines))
+
+
+def lacks_a_setting(job: Job) -> bool:
+    """Whether it stopped on purpose, to ask for a folder, an address or the like."""
+    said = cause(job)
+    is_fault = CRASH.search(job.output) or said.startswith(("TypeError", "FileNotFoundError"))
+    return bool(LACKING.search(said) and SETTING.search(said) and not is_fault)
 
 
 def require(job: Job, failure: str) -> None:

@@ -31,11 +31,13 @@ class Installed:
     env: dict[str, str]
     as_tool: Adoption
     as_library: Adoption
+    importer: list[str]  # The command that imports the module named after it.
     commands: list[Command] = field(default_factory=list)
-    imports: list[list[str]] = field(default_factory=list)  # Commands that load it as a library, likeliest first.
+    modules: list[str] = field(default_factory=list)  # Likeliest first.
     as_module: Command | None = None  # For a server that is started with `python -m`.
     dependencies: list[tuple[str, str]] = field(default_factory=list)  # Names and versions, indirect ones too.
     requires: list[str] = field(default_factory=list)  # Only those that it names itself.
+    optional: list[str] = field(default_factory=list)  # What it leaves to the user to install beside it.
     readme: str = ""
     declares_server: bool = False
     runtime_too_old: bool = False

@@ -9,6 +9,8 @@ from sandbox.installed import Installed
 from sandbox.models import SandboxRun
 from sandbox.probes import Outcome
 
+Verdict = SandboxRun.Verdict
+
 MCP_FILE = ".mcp.json"
 FILLER = ("", "mcp", "server", "modelcontextprotocol")
 
@@ -19,16 +21,15 @@ def _label(name: str) -> str:
 
 
 def write(run: SandboxRun, installed: Installed, outcome: Outcome) -> None:
-    if outcome.kind != SandboxRun.Kind.MCP:
-        adoption = installed.as_tool if outcome.kind == SandboxRun.Kind.CLI else installed.as_library
+    if outcome.kind != SandboxRun.Kind.MCP or not outcome.command:
+        adoption = installed.as_library if outcome.kind == SandboxRun.Kind.LIBRARY else installed.as_tool
         run.install_cmd, run.config_file = shlex.join(adoption.argv), adoption.file
-    elif outcome.command:
-        arguments = ["/path/to/folder" if argument == HOME else argument for argument in outcome.arguments]
-        argv = [*outcome.command.launcher, *arguments]
+        return
+    arguments = ["/path/to/folder" if argument == HOME else argument for argument in outcome.arguments]
+    argv = [*outcome.command.launcher, *arguments]
+    run.install_cmd = shlex.join(argv)
+    if outcome.verdict in (Verdict.WORKED, Verdict.NEEDS_CREDENTIAL):
         server: dict[str, object] = {"command": argv[0], "args": argv[1:]}
-        if outcome.verdict == SandboxRun.Verdict.NEEDS_CREDENTIAL and run.credentials:
-            server["env"] = dict.fromkeys(run.credentials, "")
-        run.install_cmd, run.config_file = shlex.join(argv), MCP_FILE
-        run.config = json.dumps({"mcpServers": {_label(run.name): server}}, indent=2)
-    else:
-        run.install_cmd = shlex.join(installed.as_tool.argv)
+        if outcome.verdict == Verdict.NEEDS_CREDENTIAL and outcome.credentials:
+            server["env"] = dict.fromkeys(outcome.credentials, "")
+        run.config, run.config_file = json.dumps({"mcpServers": {_label(run.name): server}}, indent=2), MCP_FILE

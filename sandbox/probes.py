@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.utils.text import get_text_list
 
-from sandbox import diagnosis, handshake, recognition
+from sandbox import credentials, diagnosis, handshake, recognition
 from sandbox.box import HOME, Box, Job
 from sandbox.installed import Command, Installed
 from sandbox.models import SandboxRun
@@ -19,14 +19,14 @@ MOST_TRIES = 3
 WAYS_TO_SERVE = {
     r"--stdio\b": ["--stdio"],
     r"--transport\b": ["--transport", "stdio"],
-    r"(?m)^\W+stdio\b|[{,|]stdio[},|]": ["stdio"],
-    r"(?m)^\W+mcp\b|[{,|]mcp[},|]": ["mcp"],
-    r"(?m)^\W+serve\b|[{,|]serve[},|]": ["serve"],
-    r"(?m)^\W+start\b|[{,|]start[},|]": ["start"],
-    r"(?m)^\W+run\b|[{,|]run[},|]": ["run"],
-    r"(?im)^usage.*[<\[ ][\w-]*(dir|directory|folder|path)\b": [HOME],
+    **{rf"(?m)^[^\w\n]+{word}\b|[{{,|]{word}[}},|]": [word] for word in ("stdio", "mcp", "serve", "start", "run")},
+    r"(?im)^usage.{0,300}[<\[ ][\w-]{0,30}(dir|directory|folder|path)\b": [HOME],
 }
-NEEDS_EXTRA = re.compile(r"pip install \W?[\w.-]+\[[\w,-]+\]")
+# Node cannot import styles, data, JSX, Flow, or a path that leaves out its file's ending.
+FOR_A_BUNDLER = re.compile(
+    r"ERR_(UNKNOWN_FILE_EXTENSION|UNSUPPORTED_DIR_IMPORT|IMPORT_A)|Cannot find module '[^' ]*/[\w-]+' imported from"
+    r"|Unexpected token '(<|typeof)'|Cannot use import statement outside a module"
+)
 
 
 @dataclass
@@ -40,31 +40,50 @@ class Outcome:
     credentials: list[str] = field(default_factory=list)
 
 
-def _failure(kind: str, job: Job, installed: Installed, command: Command | None = None) -> Outcome:
-    if (names := diagnosis.missing_credentials(job.output)) is not None:
-        names = names or diagnosis.secrets_named([installed.readme])[:1]
-        reason = f"It will not start without {get_text_list(names, 'and')}."
-        reason = reason if names else f"It asks for a credential: {diagnosis.cause(job)}"
-        return Outcome(kind, Verdict.NEEDS_CREDENTIAL, reason, command, credentials=names)
+def _asked_for(names: list[str], job: Job) -> str:
+    if not names:
+        return f"It asks for a credential: {diagnosis.cause(job)}"
+    is_choice = len(names) > 1 and re.search(rf"{names[0]}\W+or\b", job.output)
+    return f"It will not start without {get_text_list([*names], 'or' if is_choice else 'and')}."
+
+
+def _excuse(job: Job, installed: Installed) -> str:
+    """Why a failure to start is not the package's fault."""
     if reason := diagnosis.radars_limit(job.output):
-        return Outcome(kind, Verdict.NOT_TESTED, reason)
+        return reason
     if job.code is None and not job.remark and not diagnosis.crashed(job.output):
-        return Outcome(kind, Verdict.NOT_TESTED, f"It was stopped after {PATIENCE} seconds without an answer.")
+        return f"It was stopped after {PATIENCE} seconds without an answer."
     if installed.runtime_too_old:
-        return Outcome(kind, Verdict.NOT_TESTED, diagnosis.OTHER_RUNTIME)
+        return f"{diagnosis.OTHER_RUNTIME}."
+    for name in installed.optional:
+        if re.search(rf"Cannot find (package|module) '{re.escape(name)}['/]", job.output):
+            return f"It works only beside {name}, which a trial does not install."
+    if diagnosis.lacks_a_setting(job):
+        return f"It needs a setting that Radar cannot guess: {diagnosis.cause(job)}"
+    return ""
+
+
+def _failure(kind: str, job: Job, installed: Installed, command: Command | None = None) -> Outcome:
+    if (names := credentials.missing(job.output)) is not None:
+        names = names or credentials.in_readme(installed.readme)[:1]
+        return Outcome(kind, Verdict.NEEDS_CREDENTIAL, _asked_for(names, job), command, credentials=names)
+    if reason := _excuse(job, installed):
+        return Outcome(kind, Verdict.NOT_TESTED, reason, command)
     what = "importing it fails" if kind == Kind.LIBRARY else "fails to start"
-    return Outcome(kind, Verdict.FAILED, f"It installs, but {what}: {diagnosis.cause(job)}")
+    return Outcome(kind, Verdict.FAILED, f"It installs, but {what}: {diagnosis.cause(job)}", command)
 
 
 def _library(box: Box, installed: Installed) -> Outcome:
-    if not installed.imports:
+    if not installed.modules:
         return Outcome(Kind.LIBRARY, Verdict.NOT_TESTED, "It installs, but has no command or module to run.")
-    for argv in installed.imports[:MOST_TRIES]:
-        if (job := box.run(argv, installed.env, PATIENCE)).code == 0:
+    for module in installed.modules[:MOST_TRIES]:
+        if (job := box.run([*installed.importer, module], installed.env, PATIENCE)).code == 0:
             return Outcome(Kind.LIBRARY, Verdict.WORKED)
         # A Node package may be meant for import by its parts only. Any other fault is the verdict.
         if not re.search(r"Cannot find module '\S+' imported from \S+\[eval", job.output):
             break
+    if FOR_A_BUNDLER.search(job.output):
+        return Outcome(Kind.LIBRARY, Verdict.NOT_TESTED, "It installs, but is made for a bundler, not for Node.js.")
     return _failure(Kind.LIBRARY, job, installed)
 
 
@@ -77,7 +96,7 @@ def _command_line(box: Box, installed: Installed) -> Outcome:
         version = box.run([*command.argv, "--version"], installed.env, SHORT_PATIENCE)
         if helped or (version.code == 0 and not diagnosis.crashed(job.output)):
             return Outcome(Kind.CLI, Verdict.WORKED, command=command)
-    if installed.imports and NEEDS_EXTRA.search(job.output):  # A library whose command is an optional part.
+    if installed.modules and re.search(diagnosis.NEEDS_EXTRA, job.output):  # Its command is an optional part.
         return _library(box, installed)
     return _failure(Kind.CLI, job, installed, command)
 
@@ -86,13 +105,13 @@ def _serve(box: Box, installed: Installed, command: Command, arguments: list[str
     tools, job = handshake.list_tools(box, [*command.argv, *arguments], installed.env, seconds)
     if tools is None:
         return job
-    hints = diagnosis.secrets_named([job.output])
+    hints = credentials.secrets_named([job.output])
     return Outcome(Kind.MCP, Verdict.WORKED, "", command, arguments, tools, hints)
 
 
 def _is_telling(job: Job) -> bool:
     """Whether it says what is wrong with the server, and not merely that it was called the wrong way."""
-    if diagnosis.missing_credentials(job.output) is not None:
+    if credentials.missing(job.output) is not None:
         return True
     return bool(job.remark) or (job.code not in (0, None) and not diagnosis.shows_usage(job.output))
 
@@ -116,7 +135,7 @@ def _claimed_server(box: Box, installed: Installed, commands: list[Command]) -> 
         return None
     if job.code is None:
         return _failure(Kind.MCP, job, installed, command)
-    return Outcome(Kind.MCP, Verdict.NOT_TESTED, "It installs, but needs arguments that Radar cannot guess.")
+    return Outcome(Kind.MCP, Verdict.NOT_TESTED, "It installs, but needs arguments that Radar cannot guess.", command)
 
 
 def probe(box: Box, installed: Installed) -> Outcome:

@@ -47,10 +47,23 @@ def likeliest(installed: Installed, *, server: bool) -> list[Command]:
     return sorted(installed.commands, key=unlikeness)
 
 
+def _shown_in_readme(installed: Installed) -> tuple[int, int]:
+    """How often its README imports it, and how often it runs one of its commands."""
+    modules = "|".join(map(re.escape, installed.modules[:10]))
+    commands = "|".join(re.escape(command.name) for command in installed.commands[:10])
+    imported = rf"""(?m)^[ \t>]*(?:from|import) (?:{modules})\b|(?:from |require\()['"](?:{modules})['"/]"""
+    run = rf"""(?m)^[ \t]*(?:\$ )?(?:npx |uvx )?(?:{commands}) [-\w<\[."']"""
+    return len(re.findall(imported, installed.readme)), len(re.findall(run, installed.readme))
+
+
 def is_library(installed: Installed) -> bool:
-    """Many libraries bring a minor command along, as numpy brings f2py."""
-    if not installed.commands or not installed.imports:
+    """Many libraries bring a minor command along, as uuid does, and every Python command can be imported."""
+    if not installed.commands or not installed.modules:
         return not installed.commands
-    description = installed.package.description
+    if COMMAND_LINE.search(installed.package.description):
+        return False
+    imported, run = _shown_in_readme(installed)
+    if imported or run:
+        return 2 * imported > run  # One import heads a whole example, where a command takes a line for each use.
     is_namesake = any(command.name.lower() in _own_names(installed) for command in installed.commands)
-    return not is_namesake and bool(LIBRARY.search(description)) and not COMMAND_LINE.search(description)
+    return not is_namesake and bool(LIBRARY.search(installed.package.description))

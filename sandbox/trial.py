@@ -8,7 +8,7 @@ from django.db import transaction
 
 from radar_site.core import killswitch, leases, limits, registries, runlog
 from radar_site.core.fetch import FetchError
-from sandbox import backends, diagnosis, finding, instructions, probes, weights
+from sandbox import backends, credentials, finding, instructions, probes, weights
 from sandbox.attempt import Attempt
 from sandbox.box import Backend
 from sandbox.errors import Broken, Malware, NotTested
@@ -24,8 +24,10 @@ OLDER_MCP = "mcp<2"
 NO_SANDBOX = "There is no sandbox here to run it in."
 
 
-def _caveats(package: registries.Package, pins: list[str]) -> str:
+def _caveats(run: SandboxRun, package: registries.Package, pins: list[str]) -> str:
     caveats = [f"It crashes with the latest MCP library, so the command asks for {pin}." for pin in pins]
+    if run.kind == SandboxRun.Kind.MCP and not run.tools:
+        caveats.append("It listed no tools, so it may need a key or a setting first.")
     if package.withdrawn:
         caveats.append(f"Its publisher advises against this version: {package.withdrawn[:200].rstrip('.')}.")
     return " ".join(caveats)
@@ -45,8 +47,8 @@ def _install_and_start(
     run.size_bytes, run.credentials = size, outcome.credentials
     if run.verdict == Verdict.WORKED:  # It may still want a key once it is put to use.
         readme = installed.readme if run.kind != SandboxRun.Kind.LIBRARY else ""  # A library's is full of examples.
-        run.credentials = diagnosis.secrets_named([*outcome.credentials, *subject.variables, readme])
-        run.reason = _caveats(package, pins)
+        hints = [*outcome.credentials, *subject.variables, *credentials.in_readme(readme)]
+        run.credentials, run.reason = credentials.secrets_named(hints), _caveats(run, package, pins)
     instructions.write(run, installed, outcome)
     return installed
 

@@ -87,12 +87,12 @@ def install(attempt: Attempt, box: Box, package: Package, pins: list[str]) -> In
         {**NPM, "PATH": f"{MODULES}/.bin:{PATH}"},
         as_tool=Adoption(["npm", "install", "-g", spec]),
         as_library=Adoption(["npm", "install", spec], "package.json"),
+        importer=["node", "--input-type=module", "-e", IMPORT],
         commands=_commands(package, list(_object(own.get("bin")))),
-        imports=[
-            ["node", "--input-type=module", "-e", IMPORT, one] for one in _entry_points(box, package.name, manifest)
-        ],
+        modules=_entry_points(box, package.name, manifest),
         dependencies=dependencies,
         requires=list(_object(manifest.get("dependencies"))),
+        optional=list(_object(manifest.get("peerDependenciesMeta"))),
         readme=readme.decode(errors="replace"),
         declares_server="mcpName" in manifest,
         runtime_too_old="EBADENGINE" in job.output,
@@ -100,6 +100,6 @@ def install(attempt: Attempt, box: Box, package: Package, pins: list[str]) -> In
     if scripts or box.read(f"{MODULES}/**/binding.gyp"):
         scripts_job = box.run(["sh", "-c", REBUILD], installed.env)
         if scripts_job.code and installed.runtime_too_old:
-            raise NotTested(diagnosis.OTHER_RUNTIME)
+            raise NotTested(f"{diagnosis.OTHER_RUNTIME}.")
         diagnosis.require(scripts_job, "Its install script fails")
     return installed

@@ -13,7 +13,7 @@ from sandbox.errors import NotTested
 from sandbox.installed import COMMAND_NAME, Adoption, Command, Installed
 from sandbox.recipes import downloads, sdist, venv
 
-MOST_BUILDS = 6
+MOST_BUILDS = 12
 IMPORT = "import importlib, os, sys; importlib.import_module(sys.argv[1]); os._exit(0)"
 STRAYS = {"test", "tests", "doc", "docs", "example", "examples", "scripts", "benchmarks", "setup", "conftest"}
 
@@ -28,6 +28,7 @@ def _download(attempt: Attempt, box: Box, package: Package, pins: list[str]) -> 
             raise NotTested(f"More than {MOST_BUILDS} of its dependencies would have to be built from source.")
         else:
             filename, wheel = sdist.build(attempt, wanted, python)
+            venv.create(box)  # Afresh, in case the failed install left package code in it.
             box.write(f"{venv.WHEELS}/{filename}", wheel)
             built.add(wanted.name)
 
@@ -74,8 +75,9 @@ def install(attempt: Attempt, box: Box, package: Package, pins: list[str]) -> In
         venv.ACTIVE,
         as_tool=Adoption(["uv", "tool", "install", *extras, spec]),
         as_library=Adoption(["uv", "add", spec, *pins], "pyproject.toml"),
+        importer=[venv.PYTHON, "-uc", IMPORT],
         commands=[command(name) for name in scripts if COMMAND_NAME.fullmatch(name)],
-        imports=[[venv.PYTHON, "-uc", IMPORT, module] for module in modules],
+        modules=modules,
         as_module=command("python", "-m", runnable[0]) if runnable else None,
         dependencies=dependencies,
         requires=[canonicalize_name(re.split(r"[^\w.-]", line)[0]) for line in needed],

@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from packaging.requirements import Requirement
 from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.utils import canonicalize_name
+from packaging.version import InvalidVersion, Version
 
 from radar_site.core import limits, registries
 from radar_site.core.fetch import fetch
@@ -27,16 +28,25 @@ NO_WHEEL = re.compile(r"Wheels are required for `([\w.-]+)`")
 WHEEL_NAME = re.compile(r"\w[\w.+!-]*\.whl")
 
 
+def _version_asked_for(name: str, complaint: str) -> str | None:
+    """The newest that satisfies the dependency which uv quotes. None stands for the latest."""
+    bounds = r"(?:[<>=!~]=?[\w.!+*]*[\w*],?)+"
+    if not (asked := re.search(rf"depends? on {re.escape(name)}(?:{{[^}}]*}})?({bounds})", complaint)):
+        return None
+    versions = (file.version for file in registries.python_files(name) if file.version and not file.is_yanked)
+    with suppress(InvalidSpecifier, InvalidVersion):
+        return max(SpecifierSet(asked[1]).filter(versions), key=Version, default=None)
+    return None
+
+
 def wanted(complaint: str, package: Package, built: set[str]) -> Package | None:
-    """The package that uv found no wheel for, if that is why it gave up."""
-    for name in map(canonicalize_name, NO_WHEEL.findall(complaint)):
-        if name in built:
-            raise NotTested(f"It needs a version of {name} that Radar could not build from source.")
-        if name == package.name:
-            return package
-        # uv names the exact versions that it looked at when a requirement allows only those.
-        versions = re.findall(rf"(?<![\w.-]){re.escape(name)}==([\w.!+]*\w)", complaint)
-        return registries.lookup("pypi", name, versions[-1] if versions else None)
+    """The next package to build, if uv gave up for want of a wheel."""
+    names = [canonicalize_name(name) for name in NO_WHEEL.findall(complaint)]
+    # uv also names what is built already, when that wheel's own dependencies have none.
+    if name := next((name for name in names if name not in built), None):
+        return package if name == package.name else registries.lookup("pypi", name, _version_asked_for(name, complaint))
+    if names:
+        raise NotTested(f"It needs a version of {names[0]} that Radar could not build from source.")
     return None
 
 

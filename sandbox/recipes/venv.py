@@ -42,7 +42,7 @@ def create(box: Box) -> str:
     """Gives the version of its Python."""
     downloads.lend_authorities(box)
     box.write(f"{WHEELS}/.keep", b"")
-    job = box.download(["uv", "venv", "--python=python3", FOLDER], UV)
+    job = box.download(["uv", "venv", "--clear", "--python=python3", FOLDER], UV)
     if job.code != 0 or not (version := re.search(r"\d+\.\d+\.\d+", job.output)):
         raise NotTested(f"The sandbox has no working uv and Python: {diagnosis.cause(job)}")
     return version[0]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sandbox import diagnosis
+from sandbox import credentials, diagnosis
 from sandbox.box import Job
 from sandbox.recipes.python import modules_among
 
@@ -29,12 +29,12 @@ TRACEBACK = 'Traceback (most recent call last):\n  File "kiln.py", line 1\n    k
     ],
 )
 def test_a_missing_credential_is_told_from_a_crash(output, names):
-    assert diagnosis.missing_credentials(output) == names
+    assert credentials.missing(output) == names
 
 
 def test_hints_leave_out_placeholders_and_plain_settings():
-    readme = "KILN_API_KEY=YOUR_API_KEY KILN_PORT=1 MAX_TOKENS=9 KILN_TOKEN_TTL=5 GITHUB_TOKEN"
-    assert diagnosis.secrets_named([readme]) == ["KILN_API_KEY", "GITHUB_TOKEN"]
+    readme = "KILN_API_KEY=YOUR_API_KEY KILN_PORT=1 MAX_TOKENS=9 KILN_TOKEN_TTL=5 `GITHUB_TOKEN` --sort SORT_KEY"
+    assert credentials.in_readme(readme) == ["KILN_API_KEY", "GITHUB_TOKEN"]
 
 
 @pytest.mark.parametrize(
@@ -43,11 +43,28 @@ def test_hints_leave_out_placeholders_and_plain_settings():
         (f"{TRACEBACK}OSError: first\n{TRACEBACK}ValueError: last", "ValueError: last."),
         ("kiln.js:1\nthrow new Error('cold');\n^\n\nError: cold\n    at kiln.js:1:7\n\nNode.js v22", "Error: cold."),
         ("\x1b[31mno oven\x1b[0m\x07", "no oven."),
+        ("Kiln has moved.\n\nSee: loom", "Kiln has moved. See: loom."),
+        ("Building wheel...\nUse loom.\nerror: Failed to build `kiln`\nhint: Try again", "Use loom."),
+        ("npm error code 1\nnpm error path /tmp\nnpm error command failed\nnpm error no oven", "no oven."),
+        ("cc kiln.c\nkiln.c:1: error: expected ';'\nmake: stopped", "kiln.c:1: error: expected ';'."),
         ("", "it ended with status 3 and printed nothing."),
     ],
 )
 def test_the_cause_is_the_telling_line(output, cause):
     assert diagnosis.cause(Job(stderr=bytearray(output.encode()), code=3)) == cause
+
+
+@pytest.mark.parametrize(
+    ("output", "lacks"),
+    [
+        ("Error: a vault path is required", True),
+        ("No config file found in /tmp/home", True),
+        (TRACEBACK + "TypeError: fire() missing 1 required positional argument: 'oven'", False),
+        (TRACEBACK + "ValueError: the oven is cold", False),
+    ],
+)
+def test_a_missing_setting_is_told_from_a_crash(output, lacks):
+    assert diagnosis.lacks_a_setting(Job(stderr=bytearray(output.encode()), code=1)) is lacks
 
 
 @given(st.binary())

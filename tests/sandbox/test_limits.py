@@ -68,6 +68,11 @@ def test_a_command_that_hangs_is_given_up_on(backend, registry, monkeypatch, mar
     assert "without an answer" in run.reason
 
 
+def test_output_just_within_the_limit_does_not_stall_its_diagnosis(bubblewrap, registry):
+    code = "print('a' + '\\n' * 300_000 + 'b'); raise SystemExit(0)"
+    assert try_target(registry.pypi("kiln-mcp", code, commands=["kiln-mcp"])).verdict == "not_tested"
+
+
 def test_a_trial_that_works_leaves_no_process_or_file_for_the_next(backend, registry, mark):
     code = with_a_daemon(mark, f"open('/tmp/{mark}', 'x')")
     assert [try_target(registry.pypi(name, code)).verdict for name in ("kiln", "loom")] == ["worked", "worked"]
