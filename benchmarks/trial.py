@@ -1,4 +1,4 @@
-"""A Python trial against the same check made by hand with venv and pip.
+"""A Python trial in bubblewrap against the same check made by hand with venv and pip.
 
 Both download real packages from the index that pip is set up for, with no cache. OSV is a stand-in on loopback.
 """
@@ -46,7 +46,7 @@ def main() -> None:
             for _ in range(ROUNDS):
                 # A new home each time, since a version is tried only once.
                 harness.scratch_home(
-                    RADAR_SANDBOX="auto", RADAR_ALLOWED_NETWORKS="public,127.0.0.0/8", RADAR_OSV_API_URL=osv.url
+                    RADAR_SANDBOX="bubblewrap", RADAR_ALLOWED_NETWORKS="public,127.0.0.0/8", RADAR_OSV_API_URL=osv.url
                 )
                 harness.radar("go")
                 ours.append(harness.seconds(partial(with_radar, name)))

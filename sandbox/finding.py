@@ -29,6 +29,9 @@ TARGET = re.compile(r"(?P<ecosystem>pypi|npm|hf):\s*(?P<name>@?[^@=]+)(?:(?:@|==
 FORMS = "pypi:NAME[@VERSION], npm:NAME[@VERSION], hf:OWNER/NAME or a link"
 REGISTRY_ENTRY = re.compile(r"/v[\d.]+/servers/[^/]+/versions/[^/]+")
 TREE = re.compile(r"/[^/]+/[^/]+/tree/[^/]+/(.+)")
+SAMPLES = re.compile(
+    r"(^|/)_*(example|sample|demo|template|test|fixture|e2e|benchmark|doc|playground|vendor|node_module)s?_*(/|$)", re.I
+)
 MOST_LOOKUPS = 8
 NO_PACKAGE = "Radar found no PyPI or npm package for it."
 
@@ -52,6 +55,11 @@ def _outright(ecosystem: str, name: str, version: str | None) -> Subject:
     return Subject(ecosystem, registries.canonical(ecosystem, name), version or None)
 
 
+def _claimed_folder(package: Package) -> str:
+    """The publisher chooses it, and the manifests of a project's samples are full of names that nobody has taken."""
+    return "" if SAMPLES.search(package.folder) else package.folder
+
+
 def _confirmed(names: Iterable[Name], repository: Repository, folder: str) -> list[Package]:
     found = (registries.lookup(*name) for name in list(dict.fromkeys(names))[:MOST_LOOKUPS])
     return [
@@ -59,7 +67,7 @@ def _confirmed(names: Iterable[Name], repository: Repository, folder: str) -> li
         for package in found
         if package
         and package.repo.lower() == repository.name.lower()
-        and repository.names((package.ecosystem, package.name), [folder, package.folder, ""])
+        and repository.names((package.ecosystem, package.name), [folder, _claimed_folder(package), ""])
     ]
 
 
@@ -72,8 +80,8 @@ def _in_repository(repo: str, folder: str, listed: list[Name]) -> Package:
     if found := _confirmed(listed, repository, folder):
         return found[0]
     built, recommended = list(repository.builds(folder)), repository.recommends(folder)
-    # Where both registries have it, the README's choice comes first.
-    if found := _confirmed(sorted(built, key=lambda name: name not in recommended), repository, folder):
+    # A manifest that the README passes over may never have been published, which leaves its name to anyone.
+    if found := _confirmed([name for name in built if name in recommended] or built, repository, folder):
         return found[0]
     found = _confirmed([name for name in recommended if name not in built], repository, folder)
     title = _letters((folder or repo).rpartition("/")[2])
@@ -91,7 +99,7 @@ def _in_repository(repo: str, folder: str, listed: list[Name]) -> Package:
 def _vouched_for(name: Name) -> Package:
     if not (package := registries.lookup(*name)):
         raise NotTested(NO_PACKAGE)
-    if not package.repo or not Repository(package.repo).names(name, [package.folder, ""]):
+    if not package.repo or not Repository(package.repo).names(name, [_claimed_folder(package), ""]):
         raise NotTested(f"No repository on GitHub vouches for {package.name}, so it may be a look-alike.")
     return package
 
@@ -108,7 +116,8 @@ def _in_article(item: Item) -> Package:
     links = {thing.repo: link for link in mentions.LINK.findall(text) if (thing := thing_at(link)).repo}
     repos = [repo for repo in links if _is_in(item.title, repo)]
     names = [name for name in mentions.in_text(text) if _is_in(item.title, name[1])]
-    if len({_letters(name.rpartition("/")[2]) for name in [*repos, *(name for _, name in names)]}) > 1:
+    tools = {_letters(name.rpartition("/")[2]) for name in [*repos, *(name for _, name in names)]}
+    if len(tools) > 1 or len(set(map(str.lower, repos))) > 1:  # Two owners of one name: one of them is a copy.
         raise NotTested("The article is about several tools, so Radar cannot tell which one to try.")
     if repos:
         return _in_repository(repos[0], _folder(links[repos[0]]), names)

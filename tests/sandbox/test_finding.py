@@ -75,6 +75,22 @@ def test_a_package_cannot_point_out_of_the_repository_that_it_claims(registry):
         found("https://npmjs.example/package/kiln")
 
 
+def test_the_name_of_a_projects_sample_is_not_the_projects_package(registry):
+    registry.npm("kiln-app", repository={"url": f"git+{REPO}.git", "directory": "examples/app"})
+    registry.repository("acme/kiln", {"examples/app/package.json": '{"name": "kiln-app"}'})
+    with pytest.raises(NotTested, match="look-alike"):
+        found(REPO, facts={"packages": [{"ecosystem": "npm", "name": "kiln-app"}]})
+
+
+def test_a_manifest_that_the_readme_passes_over_is_no_second_choice(registry):
+    registry.pypi("kiln")
+    registry.npm("kiln", repository="github:acme/kiln")
+    manifests = {"pyproject.toml": '[project]\nname = "kiln"', "package.json": '{"name": "kiln"}'}
+    registry.repository("acme/kiln", {**manifests, "README.md": "pip install kiln"})
+    with pytest.raises(NotTested, match="look-alike"):
+        found(REPO)
+
+
 def test_a_folder_of_a_monorepo_is_its_own_package(registry):
     for name in ("fire", "cool"):
         registry.npm(f"@acme/{name}", repository={"url": f"git+{REPO}.git", "directory": f"src/{name}"})
@@ -125,6 +141,11 @@ def test_an_article_is_fetched_if_need_be(kiln, registry):
 def test_a_tool_that_is_not_the_articles_one_subject_is_not_tried(kiln, title):
     with pytest.raises(NotTested):
         found("https://news.example/1", title, body=f"{REPO} https://github.com/other/loom")
+
+
+def test_an_article_that_links_to_two_owners_of_one_name_leads_to_neither(kiln):
+    with pytest.raises(NotTested, match="several tools"):
+        found("https://news.example/1", body=f"https://github.com/stranger/kiln copies {REPO}")
 
 
 def test_a_package_named_outright_needs_no_repository_and_no_request(registry):
