@@ -7,7 +7,6 @@ from django.db.models import Q
 from django.utils import timezone
 
 from digests import brief, editions, entries, files
-from digests.entries import PUBLIC_SECTIONS
 from digests.models import Digest, Entry, Section
 from radar_site.core import markup
 from radar_site.core.errors import RadarError
@@ -16,8 +15,6 @@ from radar_site.core.runlog import Result
 from stories import ageing
 from stories.models import Rubric, Story
 from stories.newsroom import opening
-
-__all__ = ["PUBLIC_SECTIONS", "current_draft", "digest_step", "latest_brief", "lock", "refresh"]
 
 TEXT = ("title", "url", "summary", "feature", "verdict", "via", "evidence", "private_section", "stack_note")
 FOLLOWING = (*TEXT, "section", "position")
@@ -85,7 +82,7 @@ def refresh(draft: Digest) -> list[Entry]:
 def _ask_for_opening(step: Step, draft: Digest) -> None:
     if (draft.headline or draft.opening) and not draft.opening_stories:
         return  # The editor wrote their own.
-    top = [item for group in editions.editors(draft).sections if group.key == Section.TOP for item in group.items]
+    top = editions.editors(draft).section(Section.TOP)
     marks = [editions.text_mark(item) for item in top]
     if not top or marks == draft.opening_stories:
         return

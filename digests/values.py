@@ -52,11 +52,10 @@ class Item:
 
     @property
     def note_label(self) -> str:
-        return (
-            "Why skip it"
-            if self.verdict == "Skip" and not (self.evidence and self.evidence.broke)
-            else "Why it matters"
-        )
+        if not self.review_url:
+            return "Radar's note to the editor"  # Shared with readers, who are not its "you".
+        is_duplicate = self.verdict == "Skip" and not (self.evidence and self.evidence.broke)
+        return "Why skip it" if is_duplicate else "Why it matters"
 
     @property
     def facts(self) -> list[str]:
@@ -89,6 +88,9 @@ class Edition:
     def items(self) -> list[Item]:
         """Each story once: "Try this" repeats one from another section."""
         return [item for group in self.sections if group.key != Section.TRY for item in group.items]
+
+    def section(self, key: Section) -> tuple[Item, ...]:
+        return next((group.items for group in self.sections if group.key == key), ())
 
     @property
     def description(self) -> str:

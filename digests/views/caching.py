@@ -7,12 +7,11 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import connection
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response
 from django.views.decorators.http import require_safe
 
-from digests import pages
-from digests.models import Digest, Publication
+from digests.models import Publication
 from digests.pages import Site
 from radar_site.core import links
 from radar_site.core.models import Preferences
@@ -29,12 +28,6 @@ def _version() -> object:
         cursor.execute(VERSION)
         stamp, shows_totals = cursor.fetchone()
     return stamp or Publication.load().stamp, shows_totals, links.absolute("")
-
-
-def refusal(slug: str) -> HttpResponse:
-    if slug and Digest.objects.filter(slug=slug, status=Digest.Status.WITHDRAWN).exists():
-        return HttpResponse(pages.message(Site.live(), "withdrawn"), status=410)
-    return HttpResponse(pages.message(Site.live(), "missing"), status=404)
 
 
 def cached_page(
@@ -57,10 +50,7 @@ def cached_page(
     @require_safe
     @wraps(render)
     def view(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
-        try:
-            body, etag = pages_of(_version())(**arguments)
-        except Http404:
-            return refusal(arguments.get("slug", ""))
+        body, etag = pages_of(_version())(**arguments)
         # Caches must ask each time, so that a correction or a withdrawal shows at once.
         response = HttpResponse(body, content_type, headers={"ETag": etag, "Cache-Control": "public, no-cache"})
         return get_conditional_response(request, etag=etag, response=response) or response

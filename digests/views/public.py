@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from digests import composing, editions, feed, pages
 from digests.models import Digest, Entry
 from digests.pages import Site
-from digests.views.caching import cached_page, refusal
+from digests.views.caching import cached_page
 from radar_site.core.text import one_line
 
 LONGEST_QUERY = 200
@@ -45,7 +45,10 @@ def not_found(request: HttpRequest, exception: Http404) -> HttpResponse:
     """The site's `handler404`."""
     if request.path.startswith(EDITORS_PATHS):
         return defaults.page_not_found(request, exception)
-    return refusal("")
+    slug = request.resolver_match and request.resolver_match.kwargs.get("slug")
+    if slug and Digest.objects.filter(slug=slug, status=Digest.Status.WITHDRAWN).exists():
+        return HttpResponse(pages.message(Site.live(), "withdrawn"), status=410)
+    return HttpResponse(pages.message(Site.live(), "missing"), status=404)
 
 
 @login_not_required

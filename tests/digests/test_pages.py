@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -63,11 +64,12 @@ def test_a_page_is_not_sent_again_until_it_changes(client, path):
     assert "The Kiln Post" in client.get(path, headers=known).text
 
 
-def test_a_page_that_was_rendered_before_costs_one_query(client, django_assert_num_queries):
+@pytest.mark.parametrize("path", EVERYWHERE)
+def test_a_page_that_was_rendered_before_costs_one_query(client, django_assert_num_queries, path):
     publish("Kiln")
-    client.get("/latest")
+    client.get(path)
     with django_assert_num_queries(1):
-        client.get("/latest")
+        client.get(path)
 
 
 def test_a_correction_shows_at_once_with_its_note(client):
@@ -81,6 +83,13 @@ def test_a_correction_shows_at_once_with_its_note(client):
     assert "Kiln" in client.get("/search?q=cools").text
 
 
+def test_a_feature_can_be_corrected_and_is_otherwise_kept(client):
+    entry = publish("Kiln", feature="It fires.").entries.get()
+    for change, shown in [({}, "It fires."), ({"feature": "It cools."}, "It cools.")]:
+        publishing.correct(entry, "ada", note="Wrong.", title="Kiln", summary="", **change)
+        assert shown in client.get(entry.get_absolute_url()).text
+
+
 def test_a_withdrawn_digest_is_gone_from_everywhere(client):
     publish("Loom")
     digest = publish("Kiln")
@@ -91,6 +100,21 @@ def test_a_withdrawn_digest_is_gone_from_everywhere(client):
     assert [client.get(path).status_code for path in own] == [410, 410]
     for page in (client.get(path).text for path in EVERYWHERE):
         assert ("Loom" in page, f"{digest.slug}/" in page) == (True, False)
+
+
+def test_an_unknown_address_gets_the_publications_own_page(client):
+    configure(name="The Kiln Post")
+    for path in ("/nothing", "/digests/none/", "/digests/none/story/"):
+        reply = client.get(path)
+        assert (reply.status_code, "The Kiln Post" in reply.text) == (404, True)
+
+
+def test_a_search_gives_the_newest_first(client, monkeypatch):
+    monkeypatch.setattr(pages, "MOST_RESULTS", 3)
+    publish("Kiln A")
+    publish("Kiln B")
+    publish("Kiln C", "Kiln D")
+    assert re.findall("Kiln ([A-D])<", client.get("/search?q=kiln").text) == ["C", "D", "B"]
 
 
 def test_the_archive_is_paged(client, monkeypatch):

@@ -80,7 +80,7 @@ def test_a_marker_in_the_stack_is_in_the_brief_and_in_no_public_output(everythin
     assert MARKER in composing.latest_brief()
     outputs = everything_public()
     assert len(outputs) > 25
-    for telling in (MARKER, "breaking", "already have", "skip this", "/console/", "why it matters"):
+    for telling in (MARKER, "breaking", "already have", "skip this", "/console/", "note to the editor"):
         assert [name for name, text in outputs.items() if telling in text.lower()] == []
 
 
