@@ -6,9 +6,10 @@ from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
+from django.utils.text import Truncator
 
 from digests import brief, composing, dispatching, editions, evidence, publishing
-from digests.models import Digest, Dispatch, Publication
+from digests.models import Digest, Dispatch, Publication, Section
 from digests.values import Edition, Item
 from radar_site.core.models import Preferences, Step
 from radar_site.core.runlog import Result, flag
@@ -31,9 +32,16 @@ def _fields(item: Item) -> dict[str, Any]:
 
 
 def _summary(edition: Edition) -> str:
-    leading = [item for group in edition.sections if group.key in ("breaking", "top") for item in group.items]
+    leading = edition.section(Section.BREAKING) + edition.section(Section.TOP)
     lines = [f"{item.verdict}: {item.title} ({item.url}). {item.stack_note}".strip() for item in leading]
     return "\n".join([f"{brief.gist(edition) or 'Nothing new'}.", *lines])
+
+
+def _subject(edition: Edition) -> str:
+    # Claude's headline is public text, and so never names an alert.
+    alerts = [item.title for item in edition.section(Section.BREAKING)]
+    lead = f"Breaking: {Truncator(', '.join(alerts)).chars(editions.HEADLINE_LENGTH)}" if alerts else edition.headline
+    return f"Radar, {edition.date}: {lead or 'nothing new'}"
 
 
 def _send_brief(preferences: Preferences) -> int:
@@ -46,7 +54,7 @@ def _send_brief(preferences: Preferences) -> int:
         f"brief:{_last_period_end(preferences)}",
         kind=Dispatch.Kind.BRIEF,
         digest=draft,
-        subject=f"Radar, {draft.date}: {edition.headline or 'nothing new'}",
+        subject=_subject(edition),
         text=draft.brief,
         data={"date": draft.date.isoformat(), "summary": _summary(edition), "sections": sections},
     )

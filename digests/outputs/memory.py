@@ -77,6 +77,9 @@ async def _store(server: Any, tool: str, arguments: dict[str, Any]) -> None:
 def send(dispatch: Dispatch, publication: Publication) -> str:
     import anyio
 
-    values = {"title": dispatch.subject, "kind": dispatch.kind, "summary": dispatch.data.get("summary", "")}
+    # A notice's subject recurs, and a knowledge graph ignores a second entity of one name.
+    is_notice = dispatch.kind == Dispatch.Kind.NOTICE
+    title = f"{dispatch.subject} ({dispatch.created_at:%Y-%m-%d %H:%M} UTC)" if is_notice else dispatch.subject
+    values = {"title": title, "kind": dispatch.kind, "summary": dispatch.data.get("summary", "")}
     anyio.run(_store, _server(), publication.memory_tool, _filled(publication.memory_arguments, values))
     return f"Stored with {publication.memory_tool}."

@@ -55,6 +55,13 @@ def test_the_brief_reaches_each_channel_once_a_period(step, jobs, smtp, hook, se
     assert list(Dispatch.objects.values_list("status", flat=True)) == ["sent"] * 6
 
 
+def test_an_alert_leads_the_briefs_subject(step, jobs, hook):
+    make_story("Loom")
+    make_story("kiln v3", breaking=True)
+    morning(step, jobs)
+    assert Dispatch.objects.get().subject.endswith(": Breaking: kiln v3")
+
+
 def test_a_webhook_on_the_editors_own_network_needs_no_opening_for_feeds(hook, jobs, settings):
     settings.RADAR_ALLOWED_NETWORKS = "public"
     notices.send_test()
@@ -128,6 +135,15 @@ def test_a_summary_is_stored_through_the_memory_servers_tool(step, jobs, setting
     assert "Kiln {kind}" in memory["entities"][0]["observations"][0]
     assert not [name for name in memory["variables"] if name.startswith("RADAR_")]
     assert Dispatch.objects.get().status == "sent"
+
+
+def test_a_notice_is_stored_with_its_time(jobs, settings, tmp_path, time_machine):
+    time_machine.move_to("2027-01-02 09:00 +0000")
+    stored, server = tmp_path / "stored.json", Path(__file__).with_name("memory_server.py")
+    settings.RADAR_MEMORY_MCP = shlex.join([f"MEMORY={stored}", sys.executable, str(server)])
+    notices.tell_editor("budget", "The budget is spent", "Until tomorrow.")
+    jobs.run()
+    assert json.loads(stored.read_text())["entities"][0]["name"] == "The budget is spent (2027-01-02 09:00 UTC)"
 
 
 def test_a_memory_server_that_will_not_start_is_tried_again_later(jobs, settings, tmp_path):

@@ -21,6 +21,8 @@ async def converse(radar, errors):
 
         (story,) = await call("search_archive", text="slowpoke")
         assert story["title"].startswith("Slowpoke")
+        (dropped,) = await call("search_archive", text="sundays")
+        assert (dropped["title"], "story_id" in dropped) == ("The library opens on Sundays", False)
         best, *_ = await call("find_tool", need="automate a browser")
         assert best["title"].startswith("Tabwright")
         assert "evidence" in best
