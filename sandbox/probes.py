@@ -43,7 +43,7 @@ class Outcome:
 def _asked_for(names: list[str], job: Job) -> str:
     if not names:
         return f"It asks for a credential: {diagnosis.cause(job)}"
-    is_choice = len(names) > 1 and re.search(rf"{names[0]}\W+or\b", job.output)
+    is_choice = len(names) > 1 and re.search(rf"{re.escape(names[0])}\W+or\b", job.output)
     return f"It will not start without {get_text_list([*names], 'or' if is_choice else 'and')}."
 
 
@@ -109,6 +109,10 @@ def _serve(box: Box, installed: Installed, command: Command, arguments: list[str
     return Outcome(Kind.MCP, Verdict.WORKED, "", command, arguments, tools, hints)
 
 
+def _help(box: Box, installed: Installed, command: Command) -> str:
+    return box.run([*command.argv, "--help"], installed.env, SHORT_PATIENCE).output
+
+
 def _is_telling(job: Job) -> bool:
     """Whether it says what is wrong with the server, and not merely that it was called the wrong way."""
     if credentials.missing(job.output) is not None:
@@ -123,7 +127,7 @@ def _claimed_server(box: Box, installed: Installed, commands: list[Command]) -> 
         return job
     if _is_telling(job):
         return _failure(Kind.MCP, job, installed, command)
-    usage = job.output + "\n" + box.run([*command.argv, "--help"], installed.env, SHORT_PATIENCE).output
+    usage = job.output + "\n" + _help(box, installed, command)
     ways = [(command, arguments) for sign, arguments in WAYS_TO_SERVE.items() if re.search(sign, usage)]
     for other, arguments in [*ways[:MOST_TRIES], *((other, []) for other in commands[1:MOST_TRIES])]:
         if isinstance(tried := _serve(box, installed, other, arguments, SHORT_PATIENCE), Outcome):
@@ -138,14 +142,23 @@ def _claimed_server(box: Box, installed: Installed, commands: list[Command]) -> 
     return Outcome(Kind.MCP, Verdict.NOT_TESTED, "It installs, but needs arguments that Radar cannot guess.", command)
 
 
+def _suspected_server(box: Box, installed: Installed, commands: list[Command]) -> Outcome | None:
+    """None unless it behaves as a server: it answers as one, or it waits or wants a key and ignores `--help`."""
+    if isinstance(job := _serve(box, installed, commands[0], [], SHORT_PATIENCE), Outcome):
+        return job
+    if not job.remark:
+        if job.code is not None and credentials.missing(job.output) is None:
+            return None
+        if diagnosis.shows_usage(_help(box, installed, commands[0])):
+            return None
+    return _claimed_server(box, installed, commands)
+
+
 def probe(box: Box, installed: Installed) -> Outcome:
-    commands = recognition.likeliest(installed, server=True)
+    commands, outcome = recognition.likeliest(installed, server=True), None
     if recognition.claims_to_be_server(installed):
-        commands = commands or list(filter(None, [installed.as_module]))
-        if commands and (outcome := _claimed_server(box, installed, commands)):
-            return outcome
+        if commands := commands or list(filter(None, [installed.as_module])):
+            outcome = _claimed_server(box, installed, commands)
     elif commands and recognition.may_be_server(installed):
-        guess = _serve(box, installed, commands[0], [], SHORT_PATIENCE)
-        if isinstance(guess, Outcome):
-            return guess
-    return _library(box, installed) if recognition.is_library(installed) else _command_line(box, installed)
+        outcome = _suspected_server(box, installed, commands)
+    return outcome or (_library if recognition.is_library(installed) else _command_line)(box, installed)

@@ -62,6 +62,15 @@ def test_a_server_that_says_so_nowhere_is_known_by_its_dependency(registry):
     assert (run.kind, run.tools, run.install_cmd) == ("mcp", ["fire"], "npx -y -p @acme/kiln@1.0.0 kilnd")
 
 
+@pytest.mark.parametrize(
+    ("usage", "kind", "verdict"), [("", "mcp", "needs_credential"), ("Usage: kiln [PROMPT]", "cli", "worked")]
+)
+def test_a_suspected_server_that_wants_a_key_is_one_unless_it_has_help(registry, usage, kind, verdict):
+    code = f"import sys; print('--help' in sys.argv and {usage!r} or 'KILN_TOKEN is not set')"
+    run = try_target(registry.pypi("kiln", code, commands=["kiln"], keywords="mcp"))
+    assert (run.kind, run.verdict) == (kind, verdict)
+
+
 def test_a_tool_that_only_speaks_of_servers_is_a_command_line_tool(registry):
     code = "print('Usage: kiln [FILE]'); raise SystemExit(2)"
     run = try_target(registry.pypi("kiln", code, commands=["kiln"], summary="Checks your MCP server for faults."))
