@@ -1,5 +1,7 @@
+import socket
 import threading
 import time
+from contextlib import suppress
 
 import pytest
 
@@ -59,3 +61,23 @@ def test_the_kill_switch_ends_a_crawl(site):
     with pytest.raises(killswitch.Stopped):
         run_lanes([lane([], url, url)])
     assert len(site.requests) == 1
+
+
+@pytest.mark.parametrize("rest", [b"", b"more than it said\r\n\r\n"], ids=["dropped", "overlong"])
+def test_a_kept_connection_that_has_gone_bad_is_replaced(rest):
+    def serve():
+        for _ in range(2):
+            with suppress(ConnectionError), listener.accept()[0] as peer:
+                peer.recv(4096)
+                peer.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nhi" + rest)
+                peer.recv(4096)
+
+    def lane():
+        for _ in range(2):
+            bodies.append((yield Ask(f"http://127.0.0.1:{listener.getsockname()[1]}/")).body)
+
+    bodies = []
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=serve, daemon=True).start()
+        run_lanes([lane()])
+    assert bodies == [b"hi", b"hi"]

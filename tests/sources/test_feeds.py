@@ -1,6 +1,5 @@
+import gzip
 import json
-from contextlib import suppress
-from datetime import UTC, datetime
 from xml.sax.saxutils import escape
 
 import pytest
@@ -9,23 +8,8 @@ from hypothesis import strategies as st
 
 from radar_site.core import limits
 from sources.feeds import read_feed
-from sources.feeds.dates import read_date
 from sources.values import Unreadable
-from tests.sources.feeds import atom, item, rss
-
-URL = "https://blog.example/feeds/all.xml"
-LINK = "https://blog.example/1"
-WHEN = datetime(2026, 9, 2, 10, tzinfo=UTC)
-GOOD = item("Good", "https://blog.example/good")
-
-
-def read(data, url=URL, charset=None):
-    return read_feed(data, url, charset and f"application/xml; charset={charset}").items
-
-
-def titles(data, **more):
-    return [entry.title for entry in read(data, **more)]
-
+from tests.sources.feeds import GOOD, LINK, URL, WHEN, atom, item, read, rss, titles
 
 FORMATS = {
     "rss": rss(item("Kiln", LINK, "<description>Fires</description><pubDate>Wed, 02 Sep 2026 10:00:00 GMT</pubDate>")),
@@ -53,6 +37,7 @@ DAMAGE = {
     "none": lambda data: data,
     "byte order mark": lambda data: b"\xef\xbb\xbf" + data,
     "utf-16": lambda data: data.decode().encode("utf-16"),
+    "a .gz file": gzip.compress,
     "blank lines": lambda data: b"\n\n" + data + b"\n",
     "control character": lambda data: data.replace(b"Fires", b"Fi\x08res"),
 }
@@ -61,6 +46,7 @@ XML_DAMAGE = {
     "document type": lambda data: b'<!DOCTYPE rss SYSTEM "http://127.0.0.1:1/rss.dtd">' + data,
     "unclosed tag": lambda data: data.replace(b"Fires", b"Fires<br>"),
     "undeclared prefix": lambda data: data.replace(b"<title>Kiln", b"<x:y>z</x:y><title>Kiln"),
+    "capitals": lambda data: data.replace(b"item>", b"Item>").replace(b"channel>", b"Channel>"),
     "no end": lambda data: data.rpartition(b"</")[0],
 }
 
@@ -85,6 +71,9 @@ def test_every_format_reads_alike_however_it_is_damaged(format, damage):
         ("Vec&lt;T&gt; beats &lt;table&gt;", "Vec<T> beats <table>"),
         ("The &lt;b&gt; and &lt;br&gt; elements", "The <b> and <br> elements"),
         ("&lt;b&gt;&lt;i&gt;Bold&lt;/i&gt;&lt;/b&gt; move", "Bold move"),
+        ("One&lt;br&gt;two", "One two"),
+        ("&lt;p&gt;One&lt;/p&gt;&lt;p&gt;two&lt;/p&gt;", "One two"),
+        ("\ufeffHidden\u200b marks", "Hidden marks"),
         ("A <em>real</em> tag", "A real tag"),
         ("What&amp;#39;s &amp;amp;quot;new&amp;amp;quot;", 'What\'s "new"'),
         ("<![CDATA[Fish &amp; chips &#8212; R&D]]>", "Fish & chips — R&D"),
@@ -116,12 +105,6 @@ def test_an_atom_title_follows_its_type(title, meant):
 def test_the_lenient_reader_agrees_with_the_strict_one(title):
     feed = rss(item(escape(title), LINK))
     assert titles(feed) == titles(b"junk" + feed.replace(b"</item>", b"<br></item>")) == [" ".join(title.split())]
-
-
-@given(st.sampled_from(sorted(FORMATS.values())), st.integers(0, 400), st.integers(0, 30), st.binary(max_size=8))
-def test_any_damage_gives_web_links_or_a_plain_refusal(feed, start, length, junk):
-    with suppress(Unreadable):
-        assert all(entry.url.lower().startswith("http") for entry in read(feed[:start] + junk + feed[start + length :]))
 
 
 @pytest.mark.parametrize(
@@ -162,6 +145,16 @@ def test_a_broken_entry_costs_its_neighbours_nothing(broken):
     assert titles(rss(GOOD, item("Broken", LINK, broken), last)) == ["Good", "Broken", "Last"]
 
 
+def test_a_broken_feed_is_split_whatever_its_prefix():
+    feed = atom('<link href="/1"/><br>', '<link href="/2"/>').replace(b"xmlns", b"xmlns:a")
+    assert len(read(feed.replace(b"<", b"<a:").replace(b"<a:/", b"</a:"))) == 2
+
+
+def test_a_long_broken_entry_keeps_what_follows_its_text():
+    more = f"<br><description><![CDATA[{'word ' * 30_000}]]></description><pubDate>{WHEN}</pubDate>"
+    assert read(rss(item("Long", LINK, more)))[0].published == WHEN
+
+
 def test_a_feed_cut_short_keeps_its_whole_entries():
     assert titles(rss(GOOD, item("Half", LINK)).partition(b"example/1")[0]) == ["Good"]
 
@@ -173,64 +166,10 @@ def test_entities_expand_one_level_and_open_nothing(tmp_path):
     assert titles(prolog.encode() + rss(item("&e0; &file; &e9;", LINK))) == ["Kiln &file; " + "&e8;" * 10]
 
 
-@pytest.mark.parametrize(
-    ("feed", "url"),
-    [
-        (rss(item("A", "\n https://b.example/p?a=1&b=2&copy=3 ")), "https://b.example/p?a=1&b=2&copy=3"),
-        (rss(item("A", "<![CDATA[https://b.example/p?a=1&amp;b=2]]>")), "https://b.example/p?a=1&b=2"),
-        (rss(item("A", "../one")), "https://blog.example/one"),
-        (rss(item("A", "//b.example/one")), "https://b.example/one"),
-        (rss(item("A", "/one"), head="<link>https://home.example/</link>"), "https://home.example/one"),
-        (rss(item("A", "", f"<guid>{LINK}</guid>")), LINK),
-        (rss(item("A", "", f'<guid isPermaLink="false">{LINK}</guid>')), LINK),
-        (rss(item("A", "", f'<guid>7</guid><enclosure url="{LINK}.mp3"/>')), f"{LINK}.mp3"),
-        (rss(item("A", "javascript:alert(1)", f"<guid>{LINK}</guid>")), LINK),
-        (atom('<link xml:base="b/" href="c"/>', attributes='xml:base="/a/"'), "https://blog.example/a/b/c"),
-        (atom(f'<link type="application/pdf" href="/1.pdf"/><link type="text/html" href="{LINK}"/>'), LINK),
-    ],
-)
-def test_an_entry_gets_its_own_absolute_link(feed, url):
-    assert [entry.url for entry in read(feed)] == [url]
-
-
-@pytest.mark.parametrize(
-    "link", ["javascript:alert(1)", " JaVa\tScript:x", "data:text/html,x", "http://[", "http://a:b"]
-)
-def test_an_entry_whose_link_is_not_for_the_web_is_left_out(link):
-    assert titles(rss(item("Bad", link), GOOD)) == ["Good"]
-
-
-def test_entries_without_links_stay_apart_and_keep_a_private_feed_private():
-    one, two = read(rss(item("One", ""), item("Two", "")), url="https://me:pw@blog.example/t0ken/feed?key=k")
-    assert one.url != two.url
-    assert one.url.startswith("https://blog.example/#")
-
-
 def test_a_summary_is_what_a_reader_would_see():
     markup = f"<style>{'a{}' * 3000}</style><p>K<b>iln</b> &amp; co.</p><p>Next<script>x()</script></p>"
     [entry] = read(rss(item("", LINK, f"<description>{escape(markup)}</description>")))
     assert (entry.title, entry.summary) == ("Kiln & co. Next", "Kiln & co.\nNext")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        *("Wed, 02 Sep 2026 10:00:00", "2 Sep 26 06:00 EDT", "Wed, 02 Sep 2026 12:00:00 CEST", "1788343200"),
-        *("Wed, 02 Sep 2026 15:30:00 +05:30", "Wednesday, September 2, 2026 10:00 AM", "2026-09-02 10:00:00"),
-        *("Wed Sep 02 2026 12:00:00 GMT+0200 (Central European Summer Time)", "Mi, 02 Sep 2026 10:00:00 -0000"),
-        *("2026-09-02T10:00:00.000000000Z", " 2026-09-02 03:00:00 -0700\n", "Qua, 02 Set 2026 07:00:00 -0300"),
-    ],
-)
-def test_a_date_is_read_however_it_is_written(text):
-    assert read_date(text) == WHEN
-
-
-@pytest.mark.parametrize(
-    "text",
-    ["", "soon", "Monday", "12", "2026-02-31", "Mon, 01 Jan 0001 00:00:00 +0100", "1970-01-01T00:00:00Z", "9" * 30],
-)
-def test_what_names_no_day_is_no_date(text):
-    assert read_date(text) is None
 
 
 @pytest.mark.parametrize(
@@ -268,7 +207,7 @@ def test_a_feed_that_takes_too_long_is_given_up(monkeypatch):
 
 
 def test_an_empty_feed_is_a_feed():
-    assert read(rss()) == read(atom()) == []
+    assert read(rss()) == read(atom()) == read(b'{"title": "News", "items": null}') == []
 
 
 @pytest.mark.parametrize("entry", [GOOD, item("<b>", LINK)], ids=["well-formed", "broken"])

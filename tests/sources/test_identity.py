@@ -16,7 +16,7 @@ THINGS = [
     "https://m.a.example./post#atom-everything https://a.example/post#:~:text=word "
     "https://www.google.com/url?sa=t&url=https%3A%2F%2Fa.example%2Fpost%3Fgclid%3D1 "
     "https://me:pw@a.example/post?source=rss----1 https://a.example/post?#utm_campaign=x",
-    "https://a.example/Post",
+    "https://a.example/Post https://a.example/Post?ref=404media.example https://a.example/Post?mod=rss&PHPSESSID=1",
     "https://a.example:8080/post",
     "https://a.example/post?id=1&p=a+b https://a.example/post?p=a%20b&mc_cid=9&id=1",
     "https://a.example/post?id=2&p=a+b",

@@ -104,6 +104,31 @@ def test_a_link_with_a_new_token_at_every_poll_does_not_grow_for_ever(source):
     assert (Candidate.objects.count(), Sighting.objects.count()) == (1, 10)
 
 
+@pytest.mark.parametrize("link", [LINK + "?t={}", "https://mirror{}.example/news"])
+def test_a_post_whose_link_keeps_changing_stays_one(source, link):
+    assert [give(source, Item(link.format(n), "A", guid="1")).new for n in range(15)] == [1] + [0] * 14
+
+
+@pytest.mark.parametrize(
+    "poll",
+    [
+        [(f"{LINK}/2", "A", "1")],
+        [(f"{LINK}?p=2", "B", "1")],
+        [(f"{LINK}?p=2", "A", "2")],
+        [(f"{LINK}?p=2", "A", "1"), (f"{LINK}?p=1", "A", "2")],
+    ],
+    ids=["another path", "another title", "another GUID", "GUIDs that count from the top"],
+)
+def test_a_new_post_is_not_taken_for_an_old_one_with_a_new_link(source, poll):
+    give(source, Item(f"{LINK}?p=1", "A", guid="1"))
+    assert give(source, *(Item(url, title, guid=guid) for url, title, guid in poll)).new == 1
+
+
+def test_every_spelling_in_one_poll_is_kept(source):
+    give(source, *(Item(f"{LINK}?utm_id={n}", "A") for n in range(15)))
+    assert (Candidate.objects.count(), Sighting.objects.count()) == (1, 15)
+
+
 def test_a_wrapped_link_is_the_thing_it_leads_to(source):
     give(source, Item("https://proxy.example/~r/1", "A", original_url=f"{LINK}?utm_source=x"))
     assert find_candidate("https://proxy.example/~r/1") == find_candidate(LINK) == Candidate.objects.get(url=LINK)
