@@ -9,7 +9,7 @@ from radar_site.core import leases, runlog
 from radar_site.core.claude import gateway
 from radar_site.core.claude.errors import NoAnswer, Unavailable
 from radar_site.core.models import Spend, Step
-from stories.models import Referral, Story
+from stories.models import Gap, Referral, Story, Tool
 from stories.newsroom import batches, doubts, scoring
 
 CYCLE_WAITS_SECONDS = 300  # For a scan's batch that is still out.
@@ -19,6 +19,9 @@ def _next_batch(final: bool) -> uuid.UUID | None:
     """One that was left unfinished, or else the best stories that wait."""
     if unfinished := Referral.objects.filter(closed=False).first():
         return unfinished.batch
+    # Claude's marks are final, so they wait until there is a stack to mark against.
+    if not (Tool.objects.exists() or Gap.objects.open().exists()):
+        return None
     waiting = Story.objects.queue().filter(breaking=False, judged_by=Story.Author.LOCAL, referral=None)
     stories = waiting[: batches.SIZE]
     if len(stories) < (1 if final else batches.SIZE):

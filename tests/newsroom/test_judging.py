@@ -12,7 +12,10 @@ from tests.claude import answers
 from tests.claude.standin import Error, Reply
 from tests.factories import make_candidate, make_story
 
-pytestmark = pytest.mark.django_db
+
+@pytest.fixture(autouse=True)
+def gap(db):
+    return Gap.objects.create(name="browser automation")
 
 
 def stories(count):
@@ -31,6 +34,16 @@ def test_without_a_key_nothing_changes(step):
     assert step.warnings == []
 
 
+def test_nothing_is_marked_for_good_before_there_is_a_stack(claude, step, gap):
+    gap.delete()
+    made = stories(1)
+    judging.judge(step, final=True)
+    assert not claude.calls
+    Tool.objects.create(name="uv")
+    judging.judge(step, final=True)
+    assert scored() == set(made)
+
+
 def test_only_full_batches_go_before_the_cycle_and_nothing_goes_twice(claude, step):
     made = stories(25)
     judging.judge(step, final=False)
@@ -42,7 +55,6 @@ def test_only_full_batches_go_before_the_cycle_and_nothing_goes_twice(claude, st
 
 def test_claude_sees_the_stack_and_recent_coverage_but_no_alerts(claude, step):
     Tool.objects.create(name="uv", description="packaging")
-    Gap.objects.create(name="browser automation")
     make_story("Old news", status=Story.Status.PUBLISHED)
     make_story("An alert", breaking=True)
     stories(1)

@@ -8,7 +8,7 @@ from django.db import connection
 
 from radar_site.core.claude import sdk
 from radar_site.core.models import Run, Spend, Step
-from stories.models import Story
+from stories.models import Story, Tool
 from stories.newsroom import judging, writing
 from tests.newsroom.conftest import ARTICLE
 
@@ -22,6 +22,7 @@ def cycle():
 @pytest.mark.parametrize(("kind", "marked"), [("Scores", "judged_by"), ("Draft", "written_by")])
 def test_a_call_in_flight_at_a_sigkill_is_counted_and_not_made_again(claude, transactional_db, pick, kind, marked):
     pick()
+    Tool.objects.create(name="uv")
     # A fork starts with the SDK already imported, and must open its own connection.
     sdk.connect().close()
     connection.close()
