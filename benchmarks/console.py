@@ -3,12 +3,12 @@
 A request passes through all the middleware, and no network. Words after the command choose the lines to measure.
 """
 
-import statistics
+import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from benchmarks.harness import p95_ms, report, seconds, start_django
+from benchmarks.harness import p95_ms, percentile_95, report, seconds, start_django
 
 TARGET_MS = 50
 DECISIONS = 40
@@ -17,27 +17,18 @@ COMMON_WORD = "model"  # In about half of all texts, which makes it the slowest 
 
 def addresses() -> Iterator[tuple[str, str]]:
     from django.contrib import admin
-    from django.urls import reverse
 
     from benchmarks.old_home import WORDS
-    from digests import composing
-    from digests.models import Digest, Entry
-    from radar_site.core.models import Run
     from stories.models import Story
     from tests.console import world
 
-    yield from world.pages().items()
-    story = Story.objects.queue().last()
-    yield "a story", f"/console/?story={story.pk}"
-    yield "its editor", f"/console/?story={story.pk}&edit=summary"
-    yield "approved mentions", "/console/?view=approved&only=mentions"
-    yield "why, of a link", f"/console/why/?url={story.url}"
-    yield "publish", reverse("console:publish", args=[composing.current_draft().pk])
-    yield "a digest", reverse("console:digest", args=[Digest.objects.public()[0].pk])
-    yield "a correction", reverse("console:correct", args=[Entry.objects.public().latest("id").pk])
-    yield "a tool", reverse("console:tool", args=[1])
-    yield "a run", reverse("console:run", args=[Run.objects.filter(kind="cycle")[0].pk])
+    yield from (world.pages() | world.pages_of_rows()).items()
+    yield "totals", "/console/totals/"
+    yield "the last story in the queue", f"/console/?story={Story.objects.queue().last().pk}"
+    yield "an empty list", "/console/?view=snoozed"
+    yield "why, of an unseen link", "/console/why/?url=https://unseen.example/"
     yield "search subscribers", "/console/digest/subscribers/?q=reader77@"
+    yield "search the stack", "/console/stack/?q=tool1"
     searches = {"no word": "", "a common word": COMMON_WORD, "a rare word": WORDS[5000]}
     for shelf in ("", "killed", "seen"):
         for kind, word in searches.items():
@@ -50,16 +41,25 @@ def addresses() -> Iterator[tuple[str, str]]:
             yield from ((f"{name}, {kind}", f"{url}?q={word}") for kind, word in searches.items() if word)
 
 
+def requests(client) -> Iterator[tuple[str, Callable]]:
+    from radar_site.console.forms.settings import RankingForm
+
+    yield from ((name, partial(client.get, url)) for name, url in addresses())
+    changed = RankingForm().initial | {"fit_weight": 5, "mute": COMMON_WORD}
+    yield "ranking preview", partial(client.post, "/console/settings/", changed, headers={"HX-Target": "effect"})
+
+
 def decision_times(client, action: str) -> dict[str, list[float]]:
     """Each decision is undone again. Either time includes drawing the queue that it leads to."""
     from stories.models import Decision, Story
 
     def post(url: str, **data: object) -> None:
-        page = client.post(url, data, follow=True)
+        page = client.post(url, data, headers={"HX-Request": "true", "HX-Target": "page"})
         assert b"toast success" in page.content, f"{url} was refused"
 
+    stories = Story.objects.filter(status="killed") if action == "restore" else Story.objects.queue()
     times = {action: [], f"undo {action}": []}
-    for story in Story.objects.queue()[:DECISIONS]:
+    for story in stories.filter(breaking=action == "upgrade")[:DECISIONS]:
         data = {"action": action, "chosen": f"{story.pk}:{story.revision}"}
         url = f"/console/decide/?story={story.pk}"
         if action == "edit":
@@ -71,30 +71,30 @@ def decision_times(client, action: str) -> dict[str, list[float]]:
     return times
 
 
-def measure(wanted: list[str]) -> None:
+def figures(wanted: list[str]) -> Iterator[tuple[str, float]]:
     from django.contrib.auth.models import User
     from django.test import Client
 
     client = Client(SERVER_NAME="localhost")
     client.force_login(User.objects.get_or_create(username="editor", is_staff=True, is_superuser=True)[0])
-
-    def get(url: str) -> None:
-        assert client.get(url).status_code == 200, f"{url} did not open"
-
-    figures = []
-
-    def show(name: str, ms: float) -> None:
-        figures.append(ms)
-        report(name, ms, "ms", at_most=TARGET_MS)
-
-    for name, url in addresses():
+    client.get("/console/")
+    gc.freeze()  # As the web server does, once its views are loaded.
+    for name, send in requests(client):
         if any(word in name for word in wanted):
-            show(name, p95_ms(partial(get, url)))
-    for action in ("approve", "kill", "snooze", "adopt", "edit"):
+            assert send().status_code == 200, f"{name} did not open"
+            yield name, p95_ms(send)
+    for action in ("approve", "kill", "snooze", "restore", "adopt", "upgrade", "edit"):
         if any(word in f"decision {action}" for word in wanted):
             for name, times in decision_times(client, action).items():
-                show(f"decision: {name}", statistics.quantiles(times, n=20, method="inclusive")[-1] * 1000)
-    report(f"The slowest of {len(figures)}, at the 95th percentile", max(figures), "ms", at_most=TARGET_MS)
+                yield f"decision: {name}", percentile_95(times) * 1000
+
+
+def measure(wanted: list[str]) -> None:
+    times = []
+    for name, ms in figures(wanted):
+        times.append(ms)
+        report(name, ms, "ms", at_most=TARGET_MS)
+    report(f"The slowest of {len(times)}, at the 95th percentile", max(times), "ms", at_most=TARGET_MS)
 
 
 def main() -> None:

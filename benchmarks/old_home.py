@@ -12,9 +12,9 @@ from digests.models import Delivery, Digest, Dispatch, Entry, Subscriber
 from radar_site.core.models import Event, Preferences, Run, Spend, Step
 from sandbox.models import SandboxRun
 from sources.models import Candidate, Sighting, Source
-from stories.models import Assessment, Decision, Gap, Story, Tool
+from stories.models import Assessment, Claim, Decision, Gap, Story, Tool
 
-DAYS, SOURCES, TOOLS, APPROVED = 730, 300, 200, 15
+DAYS, SOURCES, TOOLS, APPROVED, ALERTS = 730, 300, 200, 15, 3
 # One candidate in this many.
 PER_STORY, PER_SUBSCRIBER, PER_TRIAL, PER_WAITING = 10, 20, 100, 400
 BATCH = 5_000
@@ -83,6 +83,20 @@ def _story(candidate: Candidate, size: int) -> Story:
     )
 
 
+def _queue() -> None:
+    """What waits was written by Claude, and a few are alerts."""
+    waiting = Story.objects.filter(status="in_review")
+    waiting.update(written_by="claude", verification="passed")
+    Claim.objects.bulk_create(
+        Claim(story=story, text=words(15), quote=words(20), url=story.url, supported=True)
+        for story in waiting
+        for _ in range(4)
+    )
+    waiting.filter(pk=waiting.earliest("id").pk).update(feature=words(600))
+    alerts = list(waiting.order_by("-id").values_list("pk", flat=True)[:ALERTS])
+    waiting.filter(pk__in=alerts).update(breaking=True, alert_version="2.0", alert_quote=words(12), criteria={})
+
+
 def _runs() -> None:
     """A cycle every day, and for the last three months a scan every 20 minutes."""
     cycles = [(NOW - timedelta(days=n), "cycle") for n in range(DAYS)]
@@ -91,6 +105,7 @@ def _runs() -> None:
         Run(kind=kind, status="done", started_at=at, finished_at=at + timedelta(seconds=50))
         for at, kind in sorted(cycles + scans)
     )
+    Run.objects.filter(pk=runs[0].pk).update(status="failed")
     names = {"cycle": ("scan", "triage", "sandbox", "write", "digest"), "scan": ("scan", "triage")}
     steps = Step.objects.bulk_create(
         Step(run=run, name=name, status="done", started_at=run.started_at, finished_at=run.finished_at)
@@ -136,7 +151,7 @@ def _digests(size: int) -> None:
 
 @transaction.atomic
 def fill(candidates: int = 200_000) -> None:
-    Preferences.objects.update(onboarded_at=NOW)
+    Preferences.objects.update(onboarded_at=NOW, public_run_totals=True)
     Source.objects.bulk_create(
         Source(pk=n + 1, name=words(2), target=f"https://news{n}.example/feed", failures=not n % 50)
         for n in range(SOURCES)
@@ -154,5 +169,6 @@ def fill(candidates: int = 200_000) -> None:
         for pk, status, at in Story.objects.values_list("pk", "status", "created_at")
         if status in ("killed", "published")
     )
+    _queue()
     _runs()
     _digests(candidates)

@@ -1,9 +1,11 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.keys import TITLES
 from tests.console import world
+from tests.factories import make_story
 
-PATIENCE_MS = 90_000  # Only a failing test waits this long, so it can suit the busiest machine.
+PATIENCE_MS = 60_000  # Only a failing test waits this long, so it can suit the busiest machine.
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -56,3 +58,12 @@ def signed_in(live_server, admin_client, jobs, settings, new_page):
 @pytest.fixture
 def page(signed_in):
     return signed_in()
+
+
+@pytest.fixture
+def queue(page):
+    for rank, title in enumerate(TITLES):
+        make_story(title, score=50 - rank)
+    page.goto("/console/")
+    expect(page.locator("#rows [aria-current]")).to_be_focused()
+    return page

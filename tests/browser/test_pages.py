@@ -3,6 +3,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from radar_site.core.models import Preferences
+from stories import decisions
 from stories.models import Assessment, Rubric, Story
 from tests.console import world
 from tests.factories import make_story
@@ -75,10 +76,24 @@ def test_the_effect_of_a_setting_is_shown_while_typing(page):
     assert Rubric.load().mute == ""
 
 
+def test_what_is_typed_in_one_form_outlasts_a_button_of_another(page):
+    decisions.approve(make_story("Anvil"), "editor")
+    make_story("Bellows", is_pick=False)
+    page.goto("/console/digest/")
+    page.get_by_label("Headline").fill("My own headline")
+    page.get_by_role("button", name="Approve the best mentions").click()
+    expect(page.locator("#messages")).to_contain_text("Approved 1 mention")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".proof .headline").first).to_have_text("My own headline")
+
+
 @pytest.mark.parametrize(("port", "scheme"), [("587", "smtp"), ("465", "smtps")])
 def test_the_mail_line_is_spelled_in_the_browser(page, port, scheme):
     page.goto("/console/settings/connections/")
     for label, value in {"Port": port, "User name": "me@example.org", "Password": "p#ss/1"}.items():
         page.get_by_label(label, exact=True).fill(value)
     expected = f"RADAR_SMTP_URL={scheme}://me%40example.org:p%23ss%2F1@smtp.gmail.com:{port}"
+    expect(page.locator("#smtp code")).to_have_text(expected)
+    page.locator("#test-mail").click()
+    expect(page.locator("#tested-mail")).to_contain_text("Testing")
     expect(page.locator("#smtp code")).to_have_text(expected)

@@ -1,37 +1,11 @@
-import pytest
-from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
 from radar_site.console.views.paging import PAGE_SIZE
 from sandbox.models import TrialRequest
 from stories import decisions
 from stories.models import Decision, Story, Tool
+from tests.browser.keys import TITLES, decided, press, showing
 from tests.factories import make_story, make_trial
-
-TITLES = ["Anvil", "Bellows", "Crucible", "Die"]
-
-
-@pytest.fixture
-def queue(page):
-    for rank, title in enumerate(TITLES):
-        make_story(title, score=50 - rank)
-    page.goto("/console/")
-    expect(page.locator("#rows [aria-current]")).to_be_focused()
-    return page
-
-
-def showing(page, title):
-    expect(page.locator("#story-title")).to_have_text(title)
-    expect(page.locator(".htmx-request")).to_have_count(0)
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def decided():
-    return [(each.action, each.story.title) for each in Decision.objects.filter(undone_at=None).order_by("id")]
 
 
 def test_j_and_k_move_focus_the_pane_and_the_address(queue):
@@ -159,54 +133,28 @@ def test_a_stale_tab_is_told_what_changed(queue):
     assert decided() == [("kill", "Anvil")]
 
 
-def typing(page, text):
-    press(page, "e")
-    expect(page.locator("#text")).to_be_focused()
-    press(page, "ControlOrMeta+a")
-    page.keyboard.type(text)
-    expect(page.locator("#preview")).to_have_text(text.replace("*", ""))
+def test_a_long_story_is_read_by_keyboard_and_keeps_its_place(queue):
+    Story.objects.update(summary="A paragraph.\n\n" * 60)
+    queue.reload()
+    expect(queue.locator("#rows [aria-current]")).to_be_focused()
+    press(queue, "Space")
+    place = queue.locator("#pane").evaluate("pane => pane.scrollTop")
+    press(queue, "t")
+    expect(queue.locator("#pane")).to_contain_text("Trying it now")
+    assert queue.locator("#pane").evaluate("pane => pane.scrollTop") == place > 0
+    press(queue, "o", "Tab")
+    expect(queue.locator("#decide .primary")).to_be_focused()
 
 
-def saved(page):
-    page.locator("#text").press("Control+Enter")
-    expect(page.locator("#messages")).to_contain_text("Edited")
-    return Story.objects.get(title="Anvil").summary
-
-
-def test_text_that_was_left_unsaved_is_there_on_coming_back(queue):
-    typing(queue, "My **own** words")
-    press(queue, "Escape", "j")
-    showing(queue, "Bellows")
-    press(queue, "k", "e")
-    expect(queue.locator("#preview strong")).to_have_text("own")
-    assert saved(queue) == "My **own** words"
-
-
-@pytest.mark.parametrize(
-    ("fault", "shown"),
-    [(lambda route: route.fulfill(status=500), "an error"), (lambda route: route.abort(), "not answering")],
-)
-def test_a_failed_save_is_shown_and_loses_no_text(queue, complaints, fault, shown):
-    typing(queue, "My own words")
-    queue.route("**/edit/*", fault, times=1)
-    press(queue, "Control+Enter")
-    expect(queue.locator("#trouble .toast:visible")).to_contain_text(shown)
-    assert saved(queue) == "My own words"
-    expect(queue.locator("#trouble .toast:visible")).to_have_count(0)
-    complaints.clear()
-
-
-def test_an_expired_login_is_shown_and_the_text_is_saved_after_signing_in(queue):
-    typing(queue, "My own words")
-    Session.objects.all().delete()
-    press(queue, "Control+Enter")
-    with queue.context.expect_page() as opened:
-        queue.get_by_role("link", name="Sign in in a new tab").click()
-    opened.value.get_by_label("Username").fill("admin")
-    opened.value.get_by_label("Password").fill("password")
-    opened.value.keyboard.press("Enter")
-    expect(opened.value.locator(".queue")).to_be_visible()
-    assert saved(queue) == "My own words"
+def test_a_queue_is_cleared_on_a_phone_without_scrolling(queue, signed_in):
+    phone = signed_in(viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
+    phone.goto("/console/")
+    for title in TITLES:
+        showing(phone, title)
+        expect(phone.locator("#story-title")).to_be_in_viewport()
+        expect(kill := phone.locator("#decide .danger")).to_be_in_viewport(ratio=1)
+        kill.press("Enter")
+    expect(phone.locator("#why-empty")).to_be_in_viewport()
 
 
 def test_the_queue_works_without_javascript(signed_in):

@@ -2,7 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from digests import composing
-from digests.models import Digest, Publication, Subscriber
+from digests.models import Digest, Entry, Publication, Subscriber
 from stories import decisions
 from stories.models import Story
 from tests.factories import make_story
@@ -101,6 +101,13 @@ def test_a_published_story_is_corrected_and_its_digest_withdrawn(builder, client
     assert "It is not free." in client.get("/latest", follow=True).text
     builder.press("Withdraw it")
     assert "Anvil" not in client.get("/feed.xml").text
+
+
+def test_a_published_feature_is_corrected(builder):
+    Story.objects.update(feature="It is free.")
+    link = confirmation(builder).press("Publish now").page.css_first("a[href$='/correct/']").attrs["href"]
+    builder.open(link).press("Publish the correction", feature="It costs money.", note="It is not free.")
+    assert sorted(Entry.objects.values_list("feature", flat=True)) == ["It costs money.", "It is free."]
 
 
 def test_subscribers_are_imported_unsubscribed_erased_and_exported(editor):

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from django.urls import reverse
+from django.urls import resolve, reverse
 
 from radar_site.console import urls
 from stories.models import Decision
@@ -62,6 +62,15 @@ def addresses(pk):
     for pattern in urls.urlpatterns:
         if pattern.name not in ("login", "logout", "setup", "totals"):
             yield "/console/" + re.sub("<.*?>", str(pk), str(pattern.pattern))
+
+
+def test_every_page_is_among_those_that_are_checked_and_timed(editor):
+    world.fill()
+    listed = {resolve(url.partition("?")[0]).url_name for url in (world.pages() | world.pages_of_rows()).values()}
+    replies = {resolve(url).url_name: editor.client.get(url) for url in addresses(1)}
+    assert {
+        name for name, reply in replies.items() if reply.status_code == 200 and b"<h1" in reply.getvalue()
+    } <= listed
 
 
 def test_every_address_needs_a_login(client, db):

@@ -19,6 +19,7 @@ class CorrectionForm(forms.Form):
     title = forms.CharField(widget=lines(1))
     url = forms.CharField(label="Link", widget=lines(1))
     summary = forms.CharField(label="Text", required=False, widget=lines(7))
+    feature = forms.CharField(label="The feature", required=False, widget=lines(14))
     note = forms.CharField(
         label="What was wrong?", widget=lines(2), help_text="Readers see this note under the story, with today’s date."
     )

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 
 from digests import composing, editions, mail, publishing
+from digests.entries import PUBLIC_SECTIONS
 from digests.models import Digest, Entry, Publication, Section
 from radar_site.console import checkups
 from radar_site.console.forms.digest import OpeningForm
@@ -56,7 +57,7 @@ def builder(request: HttpRequest) -> HttpResponse:
         "test": checkups.latest(checkups.COPY),
         "editors": editions.editors(draft),
         "order": _order(draft),
-        "sections": [(key, Section(key).label) for key in composing.PUBLIC_SECTIONS],
+        "sections": [(key, Section(key).label) for key in PUBLIC_SECTIONS],
         "has_mentions": Story.objects.queue().filter(is_pick=False, breaking=False).exists(),
     }
     return render(request, "console/digest/builder.html", context)

@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from radar_site.console.views import queue, undoing
 from radar_site.console.views.acting import actor, number, warn
 from radar_site.console.views.paging import PAGE_SIZE
-from radar_site.console.views.place import Place
+from radar_site.console.views.place import Listing, Place
 from radar_site.core.errors import RadarError
 from stories import adoption, decisions
 from stories.models import Decision, Story
@@ -61,7 +61,7 @@ def decide(request: HttpRequest) -> HttpResponse:
     place = Place.of(request)
     if request.method != "POST":
         return redirect(place.url)
-    ranking, made, refusals = place.ranking(), [], []
+    ranking, made, refusals = Listing(place).ranking, [], []
     with transaction.atomic():  # One commit for a whole selection.
         for story, revision in _chosen(request):
             try:
@@ -72,7 +72,8 @@ def decide(request: HttpRequest) -> HttpResponse:
     if not made:
         return queue.show(request, place, typed=request.POST)
     confirm(request, made)
-    return redirect(place.at(_following(ranking, place.story, {decision.story_id for decision in made})).url)
+    following = _following(ranking, place.story, {decision.story_id for decision in made})
+    return queue.return_to(request, place.at(following))
 
 
 def undo(request: HttpRequest) -> HttpResponse:
@@ -92,4 +93,4 @@ def undo(request: HttpRequest) -> HttpResponse:
     warn(request, refusals, messages.ERROR)
     if len(refusals) < len(move["decisions"]):
         messages.success(request, f"Undone: {move['label']}.")
-    return redirect(place.url)
+    return queue.return_to(request, place)

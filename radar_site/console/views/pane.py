@@ -50,7 +50,17 @@ def _allowed(story: Story, asleep: bool) -> dict[str, bool]:
     return allowed
 
 
-def context(request: HttpRequest, story: Story) -> dict[str, Any]:
+def opened(request: HttpRequest, pk: int | None) -> dict[str, Any]:
+    """What the address asks to have open in the pane: the editor, or the stories that could be merged into this."""
+    if "edit" in request.GET and Story.objects.filter(pk=pk or 0, status__in=decisions.OPEN).exists():
+        return {"editing": part(request.GET["edit"])}
+    if "merge" in request.GET:
+        others = Story.objects.queue().filter(breaking=False).exclude(pk=pk or 0)
+        return {"merging": others.values_list("pk", "title")[:MOST_MERGE_CHOICES]}
+    return {}
+
+
+def context(story: Story) -> dict[str, Any]:
     weights, assignment = Rubric.load(), story.assignments.last()
     unfinished = _unfinished(story, assignment)
     asleep = story.snoozed_until is not None and story.snoozed_until > timezone.now()
@@ -62,14 +72,13 @@ def context(request: HttpRequest, story: Story) -> dict[str, Any]:
     claims = list(story.claims.all())
     # Beside itself, a sentence that is the source's own would only be read twice.
     copied = [claim for claim in claims if claim.supported and claim.text == claim.quote]
-    others = Story.objects.queue().filter(breaking=False).exclude(pk=story.pk).values_list("pk", "title")
     return {
         "story": story,
         "can": allowed,
         "asleep": asleep,
         "gap": adoption.gap_to_close(story) if allowed["adopt"] else None,
-        "editing": part(request.GET["edit"]) if allowed["edit"] and "edit" in request.GET else "",
-        "merging": others[:MOST_MERGE_CHOICES] if "merge" in request.GET else None,
+        "editing": "",
+        "merging": None,
         "has_key": gateway.has_key(),
         "unfinished": unfinished,
         "waiting_on": state(story, unfinished) if any(unfinished.values()) else "",

@@ -1,10 +1,10 @@
 """Where the editor is in the queue. All of it stands in the URL."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from typing import Self
+from typing import Any, Self
 from urllib.parse import urlencode
 
-from django.db.models import Count, Q
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -13,12 +13,12 @@ from stories.models import Story
 from stories.models.story import StoryQuerySet
 
 VIEWS = {"": "To review", "approved": "Approved", "snoozed": "Snoozed", "adopted": "Adopted"}
-FILTERS = {
-    "": ("All", Q()),
-    "alerts": ("Alerts", Q(breaking=True)),
-    "picks": ("Picks", Q(is_pick=True, breaking=False)),
-    "mentions": ("Mentions", Q(is_pick=False, breaking=False)),
-    "papers": ("Papers", Q(category=Story.Category.PAPER)),
+FILTERS: dict[str, Callable[[Any], bool]] = {
+    "": lambda row: True,
+    "alerts": lambda row: row.breaking,
+    "picks": lambda row: row.is_pick and not row.breaking,
+    "mentions": lambda row: not (row.is_pick or row.breaking),
+    "papers": lambda row: row.category == Story.Category.PAPER,
 }
 
 
@@ -65,22 +65,29 @@ class Place:
     def url(self) -> str:
         return reverse("console:queue") + self.query
 
-    def ranking(self) -> list[int]:
-        return list(stories_in(self.view).filter(FILTERS[self.only][1]).values_list("pk", flat=True))
+
+class Listing:
+    """The list at a place, read once: its order, and the counts on its tabs and filters."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self.rows = list(stories_in(place.view).values_list("pk", "breaking", "is_pick", "category", named=True))
+        self.ranking: list[int] = [row.pk for row in filter(FILTERS[place.only], self.rows)]
 
     def tabs(self) -> list[Choice]:
-        counts = {view: stories_in(view).count() for view in VIEWS}
+        current = self.place.view
+        counts = {view: len(self.rows) if view == current else stories_in(view).count() for view in VIEWS}
         return [
-            Choice(label, counts[view], Place(view).url, view == self.view)
+            Choice(label, counts[view], Place(view).url, view == current)
             for view, label in VIEWS.items()
-            if counts[view] or view in ("", "approved", self.view)
+            if counts[view] or view in ("", "approved", current)
         ]
 
     def filters(self) -> list[Choice]:
-        counting = {label: Count("pk", filter=rule) for label, rule in FILTERS.values()}
-        counts = stories_in(self.view).aggregate(**counting)
+        current = self.place.only
+        counts = {only: sum(map(holds, self.rows)) for only, holds in FILTERS.items()}
         return [
-            Choice(label, counts[label], Place(self.view, only).url, only == self.only)
-            for only, (label, _) in FILTERS.items()
-            if counts[label] or (self.only and only in ("", self.only))
+            Choice(only.capitalize() or "All", count, Place(self.place.view, only).url, only == current)
+            for only, count in counts.items()
+            if count or (current and only in ("", current))
         ]

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.db.models import Count
+from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -65,7 +66,9 @@ def withdraw(request: HttpRequest, pk: int) -> str:
 
 def correct(request: HttpRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(Entry.objects.public(), pk=pk)
-    form = CorrectionForm(posted(request), initial={"title": entry.title, "url": entry.url, "summary": entry.summary})
+    form = CorrectionForm(posted(request), initial=model_to_dict(entry, CorrectionForm.base_fields))
+    if not entry.feature:
+        del form.fields["feature"]
     if form.is_valid():
         try:
             publishing.correct(entry, actor(request), **form.cleaned_data)

@@ -56,7 +56,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         # The page now shows the other text as well, so saving again is a choice.
         return queue.show(request, place, editing=part, typed=typed, overtaken=story.revision != revision)
     deciding.confirm(request, [decision])
-    return redirect(place.url)
+    return queue.return_to(request, place)
 
 
 @on_story
