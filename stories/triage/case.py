@@ -72,11 +72,12 @@ class Case:
 
     @cached_property
     def maker(self) -> Interest | None:
-        return next((tool for tool in self.match.named if naming.is_from_maker(tool, self.candidate)), None)
+        made = (tool for tool in self.match.named if naming.is_from_maker(tool, self.candidate))
+        return max(made, key=lambda tool: len(tool.short_name), default=None)
 
     @cached_property
     def equivalent(self) -> Interest | None:
-        return None if self.need(gap=True, least=SQUARELY) else equivalents.find(self.gist, self.match)
+        return None if self.need(gap=True, least=CLOSE) else equivalents.find(self.gist, self.match)
 
     @cached_property
     def upgraded(self) -> Interest | None:
@@ -87,10 +88,10 @@ class Case:
 
     @property
     def loose_tie(self) -> Interest | None:
-        """The closest thing in the stack, if anything is even half near."""
-        options = [*self.match.needs, (self.match.nearest_tool, self.match.nearness)]
+        """The closest thing in the stack. A need may be half as near as a tool, since most software is like a tool."""
+        options = [*self.match.needs, (self.match.nearest_tool, self.match.nearness / 2)]
         interest, strength = max(options, key=lambda option: option[1])
-        return interest if strength > NEAR / 2 else None
+        return interest if strength >= NEAR / 2 else None
 
     def need(self, *, gap: bool, least: float) -> Interest | None:
         found = (need for need, strength in self.match.needs if bool(need.gap) == gap and strength >= least)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,8 @@ def status() -> Status:
     """Whether ranking by meaning is possible now. This makes no request."""
     if not settings.RADAR_EMBEDDINGS:
         return Status(False, f"RADAR_EMBEDDINGS is off, {WORDS_ALONE}.")
+    if not find_spec("onnxruntime"):
+        return Status(False, f"onnxruntime is not installed (it may have no build for this Python), {WORDS_ALONE}.")
     if not _cached_files():
         return Status(False, f"The embedding model {MODEL} is not downloaded, {WORDS_ALONE}.")
     return Status(True, f"Ranking by words and by meaning, with {MODEL}.")
@@ -45,7 +48,7 @@ def status() -> Status:
 
 def prepare() -> Status:
     """Download the model if it is wanted and missing. A failure is returned, since Radar works without it."""
-    if settings.RADAR_EMBEDDINGS and not _cached_files():
+    if settings.RADAR_EMBEDDINGS and find_spec("onnxruntime") and not _cached_files():
         from huggingface_hub import hf_hub_download
 
         logging.getLogger("radar").info("Downloading the embedding model %s (23 MB).", MODEL)

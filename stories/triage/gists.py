@@ -41,6 +41,7 @@ class Gist:
     candidate: Candidate
     vector: Vectors | None = None
     is_newly_embedded: bool = False
+    was_sought: bool = False  # Only a standing search found it, so it says nothing of what is usual in the news.
 
     @cached_property
     def text(self) -> str:

@@ -13,7 +13,8 @@ from stories.triage.profile import Interest
 Kind = Candidate.Kind
 Mark = tuple[int, str]
 
-FIT_STEPS = (-6.0, -4.5, -3.7, -2.7, -1.5)  # The log-odds at which stack fit reaches 1, 2, 3, 4 and 5.
+FIT_STEPS = (-6.0, -4.5, -3.0, -1.5, 0.0)  # The log-odds at which stack fit reaches 1, 2, 3, 4 and 5.
+RARE_NAME = 0.5
 OLD_NEWS = timedelta(days=365)
 ESTABLISHED_STARS = 1000
 READ_CHARACTERS = 8000
@@ -40,10 +41,11 @@ def _fit(case: Case) -> Mark:
     elif case.maker and not case.is_talk:
         least, why = min(mark + 2, 3), f"It comes from the makers of {case.maker.name}."
     elif named:
-        headlined = any(naming.is_in_headline(tool, case.candidate) for tool in named)
-        least, why = min(mark + 2, 3) if headlined and case.match.signals["named"] else 0, f"It names {listed(named)}."
+        why, news = f"It names {listed(named)}.", case.match.signals["named"]
+        if news and any(naming.is_in_headline(tool, case.candidate) for tool in named):
+            least = min(mark + 2, 3 if news >= RARE_NAME else 2)
     elif need := case.need(gap=False, least=NEAR) or case.need(gap=True, least=NEAR):
-        why = f"It is close to “{need.name}”."
+        least, why = 2 if case.is_offer else 0, f"It is close to “{need.name}”."
     elif nearest and case.match.nearness >= NEAR:
         why = f"It is in the same field as {nearest.name}."
     else:
@@ -57,7 +59,7 @@ def _integration(case: Case, fit: int) -> Mark:
         return 1, "You can do this already."
     if (gap := case.need(gap=True, least=CLOSE)) and fit >= 2:
         mark = 5 if case.need(gap=True, least=SQUARELY) else 4
-        if case.is_talk or case.candidate.kind == Kind.PAPER:
+        if not case.is_news or case.candidate.kind == Kind.PAPER:
             return mark - 2, f"It discusses your gap “{gap.name}”."
         return mark, f"It may fill your gap “{gap.name}”."
     if case.upgraded:
@@ -102,7 +104,9 @@ def _novelty(case: Case) -> Mark:
     if case.is_talk:
         return 1, "It is talk about what exists."
     if case.need(gap=True, least=CLOSE):
-        return 5 if case.is_news else 4, "Nothing in your stack does this."
+        return 5 if case.is_news else 3, "Nothing in your stack does this."
+    if case.maker and case.is_news and not case.is_offer:
+        return 2, f"It adds to {case.maker.name}."
     return (3, "Nothing in your stack is known to do this.") if case.is_news else (2, "It announces nothing.")
 
 

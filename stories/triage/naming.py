@@ -25,7 +25,10 @@ def _glued(name: str) -> re.Pattern[str]:
 
 def mentions(interest: Interest, text: str) -> bool:
     name = interest.short_name
-    return bool(words.pattern(name).search(text) or (len(name) >= KEY_LENGTH and _glued(name).search(text)))
+    spellings = {name, name.replace(" ", "")}  # "Tailwind CSS" is also "tailwindcss".
+    return any(words.pattern(each).search(text) for each in spellings) or bool(
+        len(name) >= KEY_LENGTH and _glued(name).search(text)
+    )
 
 
 def own_name(candidate: Candidate) -> str:
@@ -59,7 +62,7 @@ def is_from_maker(interest: Interest, candidate: Candidate) -> bool:
 
 def _names(interest: Interest, gist: Gist) -> bool:
     name, candidate = interest.short_name, gist.candidate
-    if interest.tool and interest.tool.ecosystem and name.isalpha() and name.islower() and not interest.role:
+    if interest.is_library and name.isalpha() and name.islower():
         # A lockfile is full of ordinary words, such as "requests" and "click". In prose they are mostly just that.
         marked = rf"(?i)`{name}`|\b{name} v?\d+\.\d|\b{name}-\w|\b(?:install|for|with) {name}\W*$|^{name}\s*[:–—]"
         return bool(re.search(marked, candidate.title))

@@ -18,7 +18,9 @@ def _about_tools(case: Case) -> str:
         pinned = case.upgraded.tool.version
         return f"A new version of {case.upgraded.name}" + (f"; you run {pinned}." if pinned else ", which you use.")
     if case.maker:
-        return f"From the makers of {case.maker.name}, which you use."
+        others = [tool for tool in named if not tool.stems <= case.maker.stems]
+        also = f" Involves {listed(others)} too." if others else ""
+        return f"From the makers of {case.maker.name}, which you use.{also}"
     if named:
         return f"{'Involves' if case.is_news else 'About'} {listed(named)}, which you use."
     if nearest and case.match.nearness >= CLOSE:

@@ -50,6 +50,11 @@ class Interest:
     def role(self) -> str:
         return "" if self.is_need else roles().get(self.short_name.lower(), "")
 
+    @property
+    def is_library(self) -> bool:
+        """A package that is not one of the well-known tools."""
+        return bool(self.tool and self.tool.ecosystem and not self.role)
+
     @cached_property
     def purpose(self) -> str:
         """What a tool does, if that is known."""

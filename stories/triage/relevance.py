@@ -11,27 +11,28 @@ from functools import cache
 import numpy as np
 
 from stories.triage import embedding, naming, profile, signs, words
+from stories.triage.backdrop import Backdrop
 from stories.triage.embedding import Vectors
 from stories.triage.gists import LEAD_IN, UNSEEN_TEXTS, Gist, Rarity, matrix
 from stories.triage.profile import Interest
 
 WEIGHTS = {
-    "base": -6.0,
-    "need": 5.8,  # Its best match with a gap or a project.
-    "breadth": 0.3,  # How far it stands out from recent items on up to three of them.
-    "context": 6.9,  # Its best match with one of those and a tool together.
-    "role": 4.1,  # Its best match with what one of the tools does.
-    "named": 2.2,  # It brings something new for a tool that it names.
-    "shown": 1.1,  # Its maker is showing it.
-    "itself": -2.3,  # It is a tool that the user already has.
-    "generic": -8.2,  # It is as close to software at large.
-    "chatter": -7.1,  # It reads like business news or opinion.
+    "base": -8,
+    "standout": 0.9,  # How far it stands out from recent items on a gap or a project, in standard deviations.
+    "field": 7,  # How close it is to the stack as a whole.
+    "role": 2.5,  # Its best match with what one of the tools does.
+    "overlap": 1,  # The rare words that it shares with the gaps, the projects and what the tools do.
+    "phrase": 0.5,  # How much it has of one gap's or project's words.
+    "named": 3,  # It brings something new for a tool that it names.
+    "shown": 1,  # Its maker is showing it.
+    "itself": -2.5,  # It is a tool that the user already has.
+    "chatter": -5,  # It reads like business news or opinion.
 }
-WEIGHTS_BY_WORDS = {"base": -6.0, "need": 4.4, "context": 2.4, "role": 2.4, "named": 1.4, "shown": 0.9, "itself": -1.1}
+WEIGHTS_BY_WORDS = {"base": -6.0, "need": 4.4, "overlap": 2.4, "role": 2.4, "named": 1.4, "shown": 0.9, "itself": -1.1}
 
 USUAL_SIMILARITY = 0.1  # Between unrelated technical texts.
-USUAL_SPREAD = 0.09
-STANDING_OUT = (1.5, 3.5)  # In standard deviations: where it starts to count, and where it counts in full.
+WIDEST_SPREAD = 0.12
+ON_TOPIC = 0.6  # Texts this close to a need are not counted as usual.
 ONE_WORD_SHARE = 0.3
 WORDING_SHARE = 0.35
 
@@ -71,45 +72,40 @@ def _wording(gists: Sequence[Gist], phrases: Sequence[frozenset[str]], rarity: R
     return shares**2
 
 
+def _overlap(gist: Gist, stems: frozenset[str], rarity: Rarity) -> float:
+    return math.sqrt(sum(rarity[term] for term in gist.terms & stems))
+
+
 def _above_usual(items: Vectors, targets: Vectors, pool: Vectors) -> Vectors:
     """Similarity beyond what each target has with any item of these feeds."""
     usual = (pool.sum(axis=0) @ targets.T + USUAL_SIMILARITY * UNSEEN_TEXTS) / (len(pool) + UNSEEN_TEXTS)
     return np.asarray(items @ targets.T - usual, np.float32)
 
 
-def _breadth(above_usual: Vectors, pool_above_usual: Vectors) -> Vectors:
-    squares = (pool_above_usual**2).sum(axis=0) + USUAL_SPREAD**2 * UNSEEN_TEXTS
-    deviations = above_usual / np.sqrt(squares / (len(pool_above_usual) + UNSEEN_TEXTS))
-    return np.asarray(np.sort(deviations.clip(*STANDING_OUT) - STANDING_OUT[0])[:, -3:].sum(axis=1), np.float32)
-
-
-def _context(items: Vectors, needs: Vectors, tools: Vectors) -> Vectors:
-    if not (len(needs) and len(tools)):
-        return _best(items @ np.vstack([needs, tools]).T)
-    to_tools, best = items @ tools.T, np.zeros(len(items), np.float32)
-    for need in needs:
-        best = np.maximum(best, _best((to_tools + (items @ need)[:, None]) / np.sqrt(2 + 2 * tools @ need)))
-    return best
-
-
 def _by_meaning(
     gists: Sequence[Gist], needs: list[Interest], tools: list[Interest], pool: Sequence[Gist], rarity: Rarity
 ) -> tuple[Vectors, Vectors, dict[str, Vectors]]:
-    items, others = matrix(gists), matrix(pool)
+    items, others = matrix(gists), matrix([gist for gist in pool if not gist.was_sought])
     need_vectors, tool_vectors = (embedding.embed([each.text for each in group]) for group in (needs, tools))
-    to_needs = _above_usual(items, need_vectors, others)
-    breadth = _breadth(to_needs, _above_usual(others, need_vectors, others))
-    to_needs += WORDING_SHARE * _wording(gists, [need.stems for need in needs], rarity)
+    wording = _wording(gists, [need.stems for need in needs], rarity)
+    to_needs = _above_usual(items, need_vectors, others) + WORDING_SHARE * wording
     for column, need in enumerate(needs):
         # Anything about audio is close to "audio diarization". What one word explains is discounted.
         to_needs[:, column] -= ONE_WORD_SHARE * _best(items @ embedding.embed(words.content(need.name)).T)
     to_roles = _above_usual(items, embedding.embed([tool.purpose for tool in tools]), others)
     to_roles[:, [not tool.purpose for tool in tools]] = 0
     software, chatter = _landmarks()
+    usual = np.vstack([others, software, chatter])
+    backdrop = Backdrop(usual[_best(usual @ need_vectors.T) < ON_TOPIC])
+    # A lockfile's hundreds of libraries would drown what the user cares about.
+    chosen = [row for row, tool in enumerate(tools) if not tool.is_library] or list(range(len(tools)))
+    wanted = frozenset[str]().union(*(need.stems for need in needs), *(words.stems(tool.role) for tool in tools))
     signals = {
-        "breadth": breadth,
-        "context": _context(items, need_vectors, tool_vectors),
-        "generic": np.sort(items @ software.T)[:, -3:].mean(axis=1),
+        # However full the feeds are of a need, a close match with it still stands out.
+        "standout": np.maximum(_best(backdrop.standout(items, need_vectors)), _best(to_needs) / WIDEST_SPREAD),
+        "field": backdrop.closeness(items, np.vstack([need_vectors, tool_vectors[chosen]])),
+        "overlap": np.array([_overlap(gist, wanted, rarity) for gist in gists]),
+        "phrase": _best(wording),
         "chatter": _best(items @ chatter.T),
     }
     return to_needs, to_roles, signals
@@ -121,12 +117,10 @@ def _by_words(
     # A one-word name counts only where it is used as a name.
     wanted = frozenset[str]().union(*(each.stems for each in needs + tools if each.is_need or len(each.stems) > 1))
     per_item = (wanted.union(*(tools[position].stems for position in found)) for found in named)
-    shared = np.sqrt(
-        [sum(rarity[term] for term in gist.terms & stems) for gist, stems in zip(gists, per_item, strict=False)]
-    )
+    shared = np.array([_overlap(gist, stems, rarity) for gist, stems in zip(gists, per_item, strict=False)])
     # Scaled so that a whole phrase is as strong as a close match by meaning.
     to_needs = 0.6 * _wording(gists, [need.stems for need in needs], rarity)
-    return to_needs, 0.6 * _wording(gists, [words.stems(tool.purpose) for tool in tools], rarity), {"context": shared}
+    return to_needs, 0.6 * _wording(gists, [words.stems(tool.purpose) for tool in tools], rarity), {"overlap": shared}
 
 
 def _news_of(gist: Gist, named: list[Interest], rarities: list[float]) -> float:

@@ -1,8 +1,9 @@
 """The rubric's arithmetic. Whoever gives the marks, code computes the total."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from typing import Literal
 
 from django.db import transaction
@@ -137,11 +138,18 @@ def breakdown(marked: Story | Assessment, rubric: Rubric | None = None) -> list[
     ]
 
 
-def _verdict_with_lists(criteria: Marks, text: str, rubric: Rubric) -> Verdict:
-    if words.first_found(words.phrases(rubric.mute), text):
-        return "muted"
-    found = verdict(criteria, rubric)
-    return "mention" if found == "dropped" and words.first_found(words.phrases(rubric.watch), text) else found
+def _judge(rubric: Rubric) -> Callable[[Marks, str], Verdict]:
+    """A quick verdict on marks and a text, since the preview asks for thousands as the editor types."""
+    mute, watch = words.phrases(rubric.mute), words.phrases(rubric.watch)
+    by_marks = cache(lambda marks: verdict(dict(marks), rubric))
+
+    def judge(criteria: Marks, text: str) -> Verdict:
+        if words.first_found(mute, text):
+            return "muted"
+        found = by_marks(tuple(criteria.items()))
+        return "mention" if found == "dropped" and words.first_found(watch, text) else found
+
+    return judge
 
 
 def preview(rubric: Rubric) -> Preview:
@@ -152,9 +160,9 @@ def preview(rubric: Rubric) -> Preview:
         .exclude(outcome__in=[Assessment.Outcome.SETTLED, Assessment.Outcome.MERGED, Assessment.Outcome.GATED])
         .values_list("criteria", "candidate__title", "candidate__summary", "candidate__url")
     )
-    changes = []
+    changes, judges = [], (_judge(saved), _judge(rubric))
     for criteria, title, summary, url in rows:
-        before, after = (_verdict_with_lists(criteria, f"{title}\n{summary}", each) for each in (saved, rubric))
+        before, after = (judge(criteria, f"{title}\n{summary}") for judge in judges)
         if before != after:
             changes.append(Change(title, url, before, after, total(criteria, saved), total(criteria, rubric)))
     return Preview(len(rows), sorted(changes, key=lambda change: -max(change.score_before, change.score_after)))

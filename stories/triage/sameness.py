@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from sources.models import Candidate
 from stories.triage import naming, signs, words
-from stories.triage.gists import Gist, Rarity, headline
+from stories.triage.gists import Gist, Rarity, headline, opening
 
 Kind = Candidate.Kind
 
@@ -19,6 +19,7 @@ WEIGHTS_BY_WORDS = {"base": -5.6, "wording": 12.9, "shared_names": 2.7, "own_nam
 UNLIKE, UNLIKE_WEIGHT = 0.5, 10.0
 FAMILIAR_SHARE = 0.6
 SAME_OUTLET = -4.0  # An outlet seldom reports a thing twice, and its headlines share a style.
+BOTH_SUMMARISED = -0.7  # The weights are for bare headlines. Two summaries are alike if they only share a subject.
 REHASH_DAYS = 2  # What was covered or killed counts as no older than this, so that it stays covered.
 APART = -math.inf
 
@@ -157,4 +158,5 @@ def log_odds(a: Report, b: Report) -> float:
     found = signals(a, b)
     odds = sum(weight * found[name] for name, weight in (WEIGHTS if "meaning" in found else WEIGHTS_BY_WORDS).items())
     odds -= UNLIKE_WEIGHT * max(0, UNLIKE - found.get("meaning", UNLIKE))
+    odds += BOTH_SUMMARISED * bool("meaning" in found and opening(a.gist.candidate) and opening(b.gist.candidate))
     return odds + SAME_OUTLET * (a.outlet[0] == b.outlet[0] and bool(a.outlet[1] & b.outlet[1]))

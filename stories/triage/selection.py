@@ -71,7 +71,9 @@ def _is_leftover(ruling: Ruling, rules: Rubric, reviewed_at: datetime | None) ->
 def rule(batch: Batch, rules: Rubric) -> list[Ruling]:
     """Judge each candidate by itself."""
     candidates = [case.candidate for case in batch.cases]
-    successors, watch = gate.superseded(batch.cases), words.phrases(rules.watch)
+    # Whatever overtakes a launch overtakes every report of it.
+    successors = {batch.events[pk]: later for pk, later in gate.superseded(batch.cases).items()}
+    watch = words.phrases(rules.watch)
     stories = Story.objects.in_bulk([candidate.pk for candidate in candidates], field_name="candidate_id")
     reviewed = Decision.objects.exclude(action=Decision.Action.RETIRE).order_by("-created_at")
     reviewed_at, rulings = reviewed.values_list("created_at", flat=True).first(), []
@@ -83,7 +85,7 @@ def rule(batch: Batch, rules: Rubric) -> list[Ruling]:
         watched = words.first_found(watch, f"{candidate.title}\n{candidate.summary}")
         ruling = Ruling(case, batch.events[candidate.pk], story, marks, notes, watched)
         kept = f"On the watch list, as “{watched}”." if watched else rubric.kept_because(marks, rules)
-        ruling.outcome, ruling.reason = _objection(ruling, rules, successors.get(candidate.pk)) or (Outcome.KEPT, kept)
+        ruling.outcome, ruling.reason = _objection(ruling, rules, successors.get(ruling.event)) or (Outcome.KEPT, kept)
         if ruling.outcome == Outcome.KEPT and _is_leftover(ruling, rules, reviewed_at):
             ruling.outcome, ruling.reason = Outcome.CROWDED, candidate.reason
         rulings.append(ruling)

@@ -16,12 +16,17 @@ OPENS_WITH_LAUNCH = re.compile(
     r"(?i)[^.]{0,60}\b(?:introducing|announcing|launching|releasing"
     r"|(?:is|are) available|(?:can|is|are) now|now supports)"
 )
-HINTS_AT_NEWS = re.compile(r"(?i)\b(?:new|launch|release|support|open.source|open.weights?)\b|\d\.\d")
+HINTS_AT_NEWS = re.compile(r"(?i)\b(?:new|launch|release|support|open.source|open.weights?|v\d+)\b|\d\.\d")
 ROUNDUP = re.compile(r"(?:[^,\s]+ ){2,}[^,\s]+, (?:[^,\s]+ ){2,}[^,\s]+, \S+ \S+ \S")  # Three headlines in one.
 CONVERSES = re.compile(
     r"(?i)^(?:ask|tell) hn\b|\?|^(?:why|how|what|when|quoting|psa|using|building|best practices|lessons|notes on)\b"
     r"|\b(?:i|my|me|we|our|isn.t|says|anyone|you.re)\b"
 )
+BUSINESS = re.compile(
+    r"(?i)\b(?:recap|webinar|case study|joins|hires|appoints|raises|acquires|partners(?:hip)?|certifications?)\b"
+)
+# How makers show their work on forums.
+SHOWS = re.compile(r"(?i)^(?:i|we)(?:.ve| have| just)? (?:built|made|created|released|open.sourced) an? [^?]*$")
 PRODUCT = re.compile(r"^([\w.+-]{3,})\s*(?::|\s[–—-])\s")  # As in "Kiln: a build tool".
 MCP_SERVER = re.compile(r"(?i)\bmcp[ -]server\b|\w-mcp\b|\bmcp-\w")
 CONNECTS = re.compile(r"(?i)\b(?:connectors?|integrations?|plug-?ins?|extensions?|bridges?|webhooks?)\b")
@@ -47,13 +52,15 @@ def is_usable(candidate: Candidate) -> bool:
 
 def is_talk(candidate: Candidate) -> bool:
     title = candidate.title[:LONGEST_TITLE]
-    return not is_usable(candidate) and bool(CONVERSES.search(title) or ROUNDUP.match(title))
+    if is_usable(candidate) or SHOWS.match(title):
+        return False
+    return bool(CONVERSES.search(title) or BUSINESS.search(title) or ROUNDUP.match(title))
 
 
 def is_launch(candidate: Candidate) -> bool:
     """It says outright that something has come out."""
     says_so = LAUNCHES.search(candidate.title) or OPENS_WITH_LAUNCH.match(opening(candidate))
-    return not is_talk(candidate) and bool(says_so or PRODUCT.match(candidate.title))
+    return not is_talk(candidate) and bool(says_so or PRODUCT.match(candidate.title) or SHOWS.match(candidate.title))
 
 
 def is_announcement(candidate: Candidate) -> bool:

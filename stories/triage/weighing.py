@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sources.models import Candidate
-from stories.models import Rubric
+from stories.models import Query, Rubric
 from stories.triage import gists, grouping, learning, recall, relevance, sameness, taste
 from stories.triage.case import Case
 from stories.triage.profile import Interest
@@ -45,6 +45,9 @@ def weigh(ids: Sequence[int], interests: Sequence[Interest], rubric: Rubric, *, 
     covered = recall.covered()
     recent = gists.read(recall.neighbours([gist.candidate for gist in batch], covered), by_meaning=by_meaning)
     sources = recall.sources([gist.candidate.pk for gist in (*batch, *recent)])
+    searches = set(Query.objects.values_list("source", flat=True))
+    for gist in (*batch, *recent):
+        gist.was_sought = gist.candidate.pk in sources and sources[gist.candidate.pk] <= searches
 
     familiar = frozenset[str]().union(
         *(interest.stems for interest in interests if interest.role and not interest.is_stand_in)

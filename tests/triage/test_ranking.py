@@ -1,3 +1,4 @@
+import sys
 from datetime import timedelta
 
 import pytest
@@ -46,6 +47,16 @@ def test_without_the_model_it_still_ranks_and_says_so(triage, stack, settings, m
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
     arrive(*GAP_FILLER)
     assert "words alone" in triage().warnings[0]
+    assert Story.objects.get().is_pick
+
+
+def test_without_the_runtime_nothing_is_downloaded(triage, stack, settings, monkeypatch):
+    settings.RADAR_EMBEDDINGS = True
+    monkeypatch.setattr(embedding, "MODEL", "nobody/nothing")
+    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda *args, **kwargs: pytest.fail("It downloaded."))
+    arrive(*GAP_FILLER)
+    assert "onnxruntime is not installed" in triage().warnings[0]
     assert Story.objects.get().is_pick
 
 
