@@ -49,6 +49,13 @@ def _linked_repository(candidate: Candidate, name: str) -> str:
     return next((repo for repo in linked if name and slugify(repo.partition("/")[2]) == slugify(name)), "")
 
 
+def _description(candidate: Candidate, name: str) -> str:
+    """Ranking compares later items with this. A repository's title is only its name."""
+    is_home = candidate.kind in (Candidate.Kind.REPOSITORY, Candidate.Kind.PACKAGE, Candidate.Kind.MCP_SERVER)
+    text = one_line(candidate.summary if is_home and candidate.summary else candidate.title)
+    return text[:300] if name and text != name else ""
+
+
 def tool_of(story: Story) -> Tool:
     """The unsaved entry that adopting this story would add. Its name is empty if the story gives none."""
     facts, headline = story.candidate.facts, one_line(story.candidate.title)
@@ -60,7 +67,7 @@ def tool_of(story: Story) -> Tool:
     return Tool(
         name=name[:300],
         category=_category(story, ecosystem, name),
-        description=headline[:300] if name and headline != name else "",
+        description=_description(story.candidate, name),
         repo=repo or _linked_repository(story.candidate, name),
         version=((version if in_registry else "") or (released.text if released else ""))[:100],
         ecosystem=ecosystem if in_registry else "",
@@ -97,22 +104,23 @@ def _demote_equivalents(story: Story, tool: Tool, done: effects.Effects) -> None
         matched_gap=story.matched_gap_id, category=Story.Category.LAUNCH, breaking=False, equivalent=None
     )
     for rival in rivals.filter(adopted_at=None).exclude(pk=story.pk).select_for_update().order_by("id"):
-        marks = {**rival.criteria, "novelty": 0}
+        marks = {**rival.criteria, "integration": 1, "novelty": 0}
         effects.change(
             done,
             rival,
             equivalent_id=tool.pk,
             criteria=marks,
-            criteria_notes={**rival.criteria_notes, "novelty": f"You adopted {tool}."},
+            criteria_notes=rival.criteria_notes | dict.fromkeys(("integration", "novelty"), f"You adopted {tool}."),
+            stack_note=f"You adopted {tool} for “{story.matched_gap}”.",
             score=rubric.total(marks, rules),
-            is_pick=rubric.verdict(marks, rules) == "pick",
+            is_pick=rival.is_promoted or rubric.verdict(marks, rules) == "pick",
         )
 
 
 def _finish(decision: Decision, done: effects.Effects) -> Decision:
-    decision.effects = done | {"decisions": [cleared.pk for cleared in banner.clear_outgrown()]}
+    clearings = editing.settle(rerank=False)  # An undo moments later should find the other stories as this left them.
+    decision.effects = done | {"decisions": [cleared.pk for cleared in clearings]}
     decision.save(update_fields=["effects"])
-    editing.settle(rerank=False)  # An undo moments later should find the other stories as this left them.
     return decision
 
 

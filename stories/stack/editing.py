@@ -9,7 +9,7 @@ from radar_site.core.errors import RadarError
 from radar_site.core.jobs import enqueue
 from radar_site.core.text import one_line
 from stories.alerts import banner
-from stories.models import Gap, Tool
+from stories.models import Decision, Gap, Tool
 from stories.stack import lookup, watching
 from stories.stack.entries import repository
 from stories.triage.reranking import request_rerank
@@ -31,14 +31,15 @@ def checked_repository(typed: str) -> str:
     return repository(typed)
 
 
-def settle(*, rerank: bool = True) -> None:
-    """Call this after any change to tools or gaps, in the same transaction."""
+def settle(*, rerank: bool = True) -> list[Decision]:
+    """Call this after any change to tools or gaps, in the same transaction. Gives the clearings of outgrown alerts."""
     watching.sync()
-    banner.clear_outgrown()
+    cleared = banner.clear_outgrown()
     if lookup.waiting().exists():
         enqueue(lookup.look_up_now)
     if rerank:
         request_rerank()
+    return cleared
 
 
 @transaction.atomic

@@ -49,6 +49,12 @@ def test_an_article_gives_the_repository_that_has_the_tools_name():
     assert targets("github_releases") == ["acme/kiln-studio"]
 
 
+def test_an_adopted_repository_is_described_by_its_summary():
+    home = make_candidate("acme/kiln", url="https://github.com/acme/kiln", kind="repository", summary="Fast builds")
+    adoption.adopt(make_story(candidate=home), "ann")
+    assert Tool.objects.get().description == "Fast builds"
+
+
 def test_a_trial_gives_the_package_and_version():
     adoption.adopt(make_story(trial=make_trial(name="kiln", kind="mcp")), "ann")
     assert Tool.objects.values_list("category", "ecosystem", "version").get() == ("mcp_servers", "pypi", "2.0.0")
@@ -60,14 +66,16 @@ def test_adoption_is_one_step_and_so_is_its_undoing():
     rival, bystander = make_story("Rival", matched_gap=gap), make_story("Bystander")
 
     def everything():
-        stories = Story.objects.order_by("id").values_list("adopted_at", "score", "criteria", "is_pick", "equivalent")
+        fields = "adopted_at", "score", "criteria", "is_pick", "equivalent", "stack_note"
+        stories = Story.objects.order_by("id").values_list(*fields)
         return exporting.as_yaml(), set(Source.objects.values_list("kind", "target")), list(stories)
 
     before = everything()
     decision = adoption.adopt(story, "ann", close_gap=True)
     rival.refresh_from_db()
     assert (targets("github_releases"), targets("hn")) == (["acme/kiln"], [])
-    assert (rival.equivalent.name, rival.score) == ("kiln", 36)
+    assert (rival.equivalent.name, rival.is_pick) == ("kiln", False)
+    assert rival.stack_note == "You adopted kiln for “browser automation”."
     assert list(Story.objects.queue()) == [bystander, rival]
     decisions.undo(decision, "ann")
     assert everything() == before
