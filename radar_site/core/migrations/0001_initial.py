@@ -71,6 +71,10 @@ class Migration(migrations.Migration):
             fields=[
                 ("home", models.TextField(primary_key=True, serialize=False)),
                 ("seen_at", models.DateTimeField()),
+                (
+                    "key_mark",
+                    models.CharField(help_text="Tells whether two clusters have the same secret key.", max_length=16),
+                ),
             ],
         ),
         migrations.CreateModel(
