@@ -14,7 +14,8 @@ command = [Path(sys.executable).with_name("radar"), "demo", "--port", str(port)]
 with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:
     try:
         link = next(line.strip() for line in demo.stdout if "/setup/" in line)
-        browser = httpx.Client(base_url=f"http://127.0.0.1:{port}", transport=httpx.HTTPTransport(retries=6))
+        patient = httpx.HTTPTransport(retries=8)
+        browser = httpx.Client(base_url=f"http://127.0.0.1:{port}", transport=patient, timeout=60)
         browser.get(link).raise_for_status()
         account = {"username": "editor", "password1": "plum-tractor-7", "password2": "plum-tractor-7"}
         account["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]

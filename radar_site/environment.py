@@ -1,6 +1,7 @@
 """Deployment facts: the home folder, and `RADAR_*` settings from the environment or the home's `.env`."""
 
 import contextlib
+import difflib
 import io
 import os
 import secrets
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
 
+import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import dotenv_values
 from platformdirs import user_data_path
@@ -19,10 +21,22 @@ from radar_site.core.text import decode
 T = TypeVar("T")
 
 BOOLEANS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
+ENCODED = ", with any of @ : / # ? [ ] in its user name or password percent-encoded, as %40 for @"
 
 
 def home() -> Path:
-    return Path(os.environ.get("RADAR_HOME") or user_data_path("radar", appauthor=False)).expanduser().absolute()
+    path = Path(os.environ.get("RADAR_HOME") or user_data_path("radar", appauthor=False)).expanduser().absolute()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ImproperlyConfigured(f"RADAR_HOME must be a folder. {path}: {error.strerror}.") from None
+    return path
+
+
+def postgresql(url: str) -> dj_database_url.DBConfig:
+    if urlsplit(url).scheme not in ("postgres", "postgresql"):
+        raise ValueError(url)
+    return dj_database_url.parse(url)
 
 
 def origin(url: str) -> str:
@@ -36,11 +50,22 @@ class Environment:
     """Values from `.env` stay out of `os.environ`, so that no child process inherits a secret by accident."""
 
     def __init__(self, folder: Path) -> None:
-        path = folder / ".env"
-        saved = io.StringIO(decode(path.read_bytes()) if path.exists() else "", newline=None)
-        self.values = {**dotenv_values(stream=saved, interpolate=False), **os.environ}
+        self.path = folder / ".env"
+        text = io.StringIO(decode(self.path.read_bytes()) if self.path.exists() else "", newline=None)
+        self.saved = dotenv_values(stream=text, interpolate=False)
+        self.values = {**self.saved, **os.environ}
+        self.known: set[str] = set()
+
+    def refuse_unknown_names(self) -> None:
+        """Call it after the last read. A mistyped budget would otherwise leave the default in force."""
+        for name in self.saved.keys() - self.known:
+            # A line with no "=" is read as a name, and may be a pasted key.
+            if name.upper().startswith("RADAR") and self.saved[name] is not None:
+                (nearest,) = difflib.get_close_matches(name.upper(), self.known, n=1, cutoff=0)
+                raise ImproperlyConfigured(f"{name} in {self.path} is not a setting. The nearest is {nearest}.")
 
     def text(self, name: str, default: str = "") -> str:
+        self.known.add(f"RADAR_{name}")
         return (self.values.get(f"RADAR_{name}") or "").strip() or default
 
     def parsed(self, name: str, default: str, parse: Callable[[str], T], expected: str) -> T:
@@ -49,6 +74,11 @@ class Environment:
         except (ValueError, ArithmeticError, KeyError):
             # The value is left out: it may hold a password.
             raise ImproperlyConfigured(f"RADAR_{name} must be {expected}.") from None
+
+    def url(self, name: str) -> str:
+        """One that may hold a password."""
+        self.parsed(name, "", lambda text: urlsplit(text).port, f"a URL{ENCODED}")
+        return self.text(name)
 
     def flag(self, name: str, default: bool) -> bool:
         return self.parsed(name, str(default), lambda text: BOOLEANS[text.lower()], "1 or 0")
@@ -70,4 +100,6 @@ def stored_secret_key(folder: Path) -> str:
             draft.flush()
             # Of two first starts only one link succeeds, and neither sees half a key.
             os.link(draft.name, path)
-    return path.read_text().strip()
+    if key := path.read_text().strip():
+        return key
+    raise ImproperlyConfigured(f"{path} is empty. Delete it, and Radar makes a new key.")

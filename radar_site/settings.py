@@ -4,12 +4,9 @@ from decimal import Decimal
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import dj_database_url
-
-from radar_site.environment import Environment, home, origin, stored_secret_key
+from radar_site.environment import ENCODED, Environment, home, origin, postgresql, stored_secret_key
 
 RADAR_HOME = home()
-RADAR_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 env = Environment(RADAR_HOME)
 
 RADAR_ALLOWED_NETWORKS = env.text("ALLOWED_NETWORKS", "public")
@@ -42,18 +39,20 @@ RADAR_OSV_API_URL = env.text("OSV_API_URL", "https://api.osv.dev").rstrip("/")
 RADAR_PYPI_URL = env.text("PYPI_URL").rstrip("/")
 RADAR_NPM_URL = env.text("NPM_URL").rstrip("/")
 
-RADAR_BRIDGE_URL = env.text("BRIDGE_URL")
-RADAR_IMAP_URL = env.text("IMAP_URL")
-RADAR_SMTP_URL = env.text("SMTP_URL")
-RADAR_SLACK_WEBHOOK_URL = env.text("SLACK_WEBHOOK_URL")
-RADAR_WEBHOOK_URL = env.text("WEBHOOK_URL")
+RADAR_BRIDGE_URL = env.url("BRIDGE_URL")
+RADAR_IMAP_URL = env.url("IMAP_URL")
+RADAR_SMTP_URL = env.url("SMTP_URL")
+RADAR_SLACK_WEBHOOK_URL = env.url("SLACK_WEBHOOK_URL")
+RADAR_WEBHOOK_URL = env.url("WEBHOOK_URL")
 RADAR_MEMORY_MCP = env.text("MEMORY_MCP")
 RADAR_SITE_REPO_TOKEN = env.text("SITE_REPO_TOKEN")
-RADAR_PING_URL = env.text("PING_URL")
+RADAR_PING_URL = env.url("PING_URL")
 RADAR_DATABASE_URL = env.text("DATABASE_URL")
 RADAR_PUBLIC_URL = env.parsed("PUBLIC_URL", "", origin, "an address with no path, such as https://radar.example.org")
 
 SECRET_KEY = env.text("SECRET_KEY") or stored_secret_key(RADAR_HOME)
+env.refuse_unknown_names()
+
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(RADAR_PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [RADAR_PUBLIC_URL] if RADAR_PUBLIC_URL else []
@@ -138,7 +137,7 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 if RADAR_DATABASE_URL:
-    DATABASES = {"default": env.parsed("DATABASE_URL", "", dj_database_url.parse, "a postgres:// URL")}
+    DATABASES = {"default": env.parsed("DATABASE_URL", "", postgresql, f"a postgres:// URL{ENCODED}")}
 else:
     DATABASES = {
         "default": {
@@ -175,7 +174,12 @@ LOGGING = {
     "formatters": {"redacted": {"()": "radar_site.core.redaction.RedactingFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacted"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"radar": {"level": "INFO"}, "django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        "radar": {"level": "INFO"},
+        "django": {"handlers": [], "level": "ERROR"},
+        # Its advice is to edit ALLOWED_HOSTS. The page names the setting that a user has.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
 }
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

@@ -12,6 +12,7 @@ for model in apps.get_app_config("django_q").get_models():
     if admin.site.is_registered(model):
         admin.site.unregister(model)
 
+handler404 = "digests.views.public.not_found"
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("console/", include("radar_site.console.urls")),

@@ -5,26 +5,27 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
-from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, OperationalError, connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.state import ProjectState
 from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
-from radar_site.console import firstuse, health
+from radar_site.console import firstuse, health, homelocks
 from radar_site.core import killswitch, leases
 from radar_site.core.errors import RadarError
 from radar_site.core.models import Heartbeat, KillSwitch, Lease
 
 FILE = "backup"  # The alias under which Django opens a backup.
 BATCH = 2000
+RUNNING = "Radar is running. End `radar serve` and every `radar worker`, then restore."
 
 
 @contextmanager
@@ -74,12 +75,15 @@ def _dump(path: Path) -> None:
         _copy_rows(state, DEFAULT_DB_ALIAS, FILE)
 
 
+def _dated(label: str, folder: Path | None = None) -> Path:
+    folder = folder or settings.RADAR_HOME / "backups"
+    folder.mkdir(exist_ok=True)
+    return folder / f"{label}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
+
+
 def back_up(path: Path | None = None, *, label: str = "radar") -> Path:
-    if path is None:
-        path = settings.RADAR_HOME / "backups"
-        path.mkdir(exist_ok=True)
-    if path.is_dir():
-        path /= f"{label}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
+    if path is None or path.is_dir():
+        path = _dated(label, path)
     if path.exists():
         raise RadarError(f"{path} is already there. Choose another name.")
     if not path.parent.is_dir():
@@ -97,10 +101,21 @@ def back_up(path: Path | None = None, *, label: str = "radar") -> Path:
     return path
 
 
+def is_damaged(alias: str = DEFAULT_DB_ALIAS) -> bool:
+    database = connections[alias]
+    if database.vendor != "sqlite" or not Path(database.settings_dict["NAME"]).exists():
+        return False
+    try:
+        return bool(database.cursor().execute("PRAGMA quick_check").fetchone() != ("ok",))
+    except OperationalError:
+        raise  # Locked, full or read-only, which is not the file's fault.
+    except DatabaseError:
+        return True
+
+
 def _upgrade(backup: MigrationExecutor) -> None:
     applied = set(backup.loader.applied_migrations)
-    verdict = backup.connection.cursor().execute("PRAGMA quick_check").fetchone()
-    if ("core", "0001_initial") not in applied or verdict != ("ok",):
+    if ("core", "0001_initial") not in applied or is_damaged(FILE):
         raise DatabaseError
     firstuse.refuse_newer(applied, "This backup")
     backup.migrate(backup.loader.graph.leaf_nodes())
@@ -109,10 +124,24 @@ def _upgrade(backup: MigrationExecutor) -> None:
         model.objects.using(FILE).all().delete()
 
 
+def _keep_what_is_there() -> Path:
+    if is_damaged():
+        connection.close()
+        name, kept = connection.settings_dict["NAME"], _dated("damaged")
+        for suffix in ("-wal", "-shm", ""):
+            with suppress(FileNotFoundError):
+                Path(name + suffix).rename(f"{kept}{suffix}")
+        firstuse.prepare()
+        return kept
+    firstuse.prepare()
+    if health.other_clusters().exists() or any(map(leases.is_alive, Lease.objects.all())):
+        raise RadarError(RUNNING)
+    return back_up(label="before-restore")
+
+
+@homelocks.held("running", refusal=RUNNING)
 def restore(path: Path) -> Path:
-    """Replace the database with a backup, and leave the kill switch on. Gives a backup of what was replaced."""
-    if health.workers_alive() or any(map(leases.is_alive, Lease.objects.all())):
-        raise RadarError("Radar is running. End `radar serve` and every `radar worker`, then restore.")
+    """Replace the database with a backup, and leave the kill switch on. Gives a copy of what was replaced."""
     with tempfile.TemporaryDirectory(dir=settings.RADAR_HOME) as scratch:
         copy = Path(shutil.copyfile(path, Path(scratch) / "backup.sqlite3"))
         try:
@@ -120,7 +149,7 @@ def restore(path: Path) -> Path:
                 _upgrade(backup)
         except DatabaseError:
             raise RadarError(f"{path} is not a Radar backup, or is damaged. Nothing was changed.") from None
-        replaced = back_up(label="before-restore")
+        replaced = _keep_what_is_there()
         # Set first: a restore rewinds deliveries and spend, and must not come up running if it is cut short.
         killswitch.stop()
         if connection.vendor == "sqlite":

@@ -10,7 +10,7 @@ from django.db import Error, connection
 
 from digests import mail
 from digests.mail import transport
-from radar_site.console import firstuse, health
+from radar_site.console import backups, firstuse, health
 from radar_site.core import killswitch, limits, links
 from radar_site.core.claude import budget, gateway
 from radar_site.core.errors import RadarError
@@ -42,9 +42,9 @@ def _set(name: str) -> str:
 
 
 def database() -> Finding:
+    if backups.is_damaged():
+        return Finding("FAULT", "The file is damaged.", "Run `radar restore` on your latest backup.")
     firstuse.prepare()
-    if connection.vendor == "sqlite" and connection.cursor().execute("PRAGMA quick_check").fetchone() != ("ok",):
-        return Finding("FAULT", "The file is damaged.", "Move it aside and run `radar restore` on your latest backup.")
     if (free := shutil.disk_usage(settings.RADAR_HOME).free) < LEAST_FREE_BYTES:
         return Finding("FAULT", f"Only {free // limits.MB} MB of disk is free.", "Free some space.")
     return Finding("ok", f"{connection.display_name}, up to date. The home is {settings.RADAR_HOME}")
@@ -121,7 +121,7 @@ def public_url() -> Finding:
 
 # Each check, with the fix for an error that it raises.
 CHECKS: dict[str, tuple[Callable[[], Finding], str]] = {
-    "database": (database, "Check that the database is running, and RADAR_DATABASE_URL if you set it."),
+    "database": (database, "Check that the home can be written to, or that the PostgreSQL server is running."),
     "kill switch": (kill_switch, ""),
     "workers": (workers, ""),
     "sources": (sources, ""),

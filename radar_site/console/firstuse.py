@@ -1,6 +1,5 @@
 """Bring the home up to date before any command runs: its tables, and on first use its starter feeds."""
 
-import fcntl
 import logging
 import pkgutil
 from collections.abc import Iterator
@@ -13,6 +12,7 @@ from django.db import connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from radar_site.console import homelocks
 from radar_site.core.errors import RadarError
 from radar_site.core.models import Preferences
 
@@ -43,9 +43,8 @@ def _applied() -> set[tuple[str, str]]:
 
 @contextmanager
 def _alone() -> Iterator[None]:
-    """Leases need their table, so the first start can't use one. Closing the file or the connection frees these."""
-    with (settings.RADAR_HOME / "setup.lock").open("w") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+    """Leases need their table, so the first start can't use one. Closing the connection frees PostgreSQL's lock."""
+    with homelocks.held("setup"):
         try:
             if connection.vendor == "postgresql":
                 connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
@@ -62,7 +61,7 @@ def _migrate() -> None:
     applied = _applied()
     if applied >= shipped_migrations():
         return  # Another process did it while this one waited.
-    if applied:
+    if ("core", "0001_initial") in applied:
         logger.info("Upgrading the database. A backup of it is at %s", backups.back_up(label="before-upgrade"))
     call_command("migrate", verbosity=0, skip_checks=True)
 

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from django.contrib.auth.decorators import login_not_required
 from django.db import Error
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.http import HttpRequest, JsonResponse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -26,6 +26,10 @@ def live_clusters() -> int:
     return Heartbeat.objects.filter(seen_at__gt=timezone.now() - SILENCE).count()
 
 
+def other_clusters() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.filter(seen_at__gt=timezone.now() - SILENCE).exclude(home=leases.this_home())
+
+
 def workers_alive() -> bool:
     return bool(live_clusters()) or any(map(leases.is_alive, jobs.in_progress()))
 
@@ -33,10 +37,10 @@ def workers_alive() -> bool:
 def faults() -> list[str]:
     """What keeps the next brief from arriving, in words that are fit for a stranger."""
     try:
-        last_cycle = Run.objects.filter(kind=Run.Kind.CYCLE).exclude(finished_at=None).first()
+        last_cycle = Run.objects.exclude(slot=None).exclude(finished_at=None).first()
         found = {
             "no worker is taking jobs": not workers_alive(),
-            "the last cycle failed": last_cycle is not None and last_cycle.status == Run.Status.FAILED,
+            "the last scheduled cycle failed": last_cycle is not None and last_cycle.status == Run.Status.FAILED,
         }
     except Error:
         return ["the database does not answer"]

@@ -114,6 +114,11 @@ def request_retry(step: Step) -> Run:
     return request_cycle([step.name, "digest"])
 
 
+def _last_cycle_was_offline() -> bool:
+    scan = Step.objects.filter(name="scan", run__kind=Run.Kind.CYCLE).select_related("run").order_by("pk").last()
+    return bool(scan and scan.run.slot and 0 < scan.counts.get("failed", 0) == scan.counts["polled"])
+
+
 def scan_and_triage() -> None:
     """The job between cycles: poll what is due, then triage if that found something."""
     run = Run.objects.create(kind=Run.Kind.SCAN)
@@ -122,3 +127,6 @@ def scan_and_triage() -> None:
         if scan.counts.get("scanned"):
             triage = import_string(STEPS["triage"])
             runlog.perform(run, "triage", lambda step: triage(step, final=False))
+    # A laptop wakes before its network does, and would otherwise have an empty brief until tomorrow.
+    if scan.counts.get("scanned") and _last_cycle_was_offline():
+        request_cycle(STEPS)

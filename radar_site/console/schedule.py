@@ -10,9 +10,11 @@ from django.utils import timezone
 from django_q.models import Schedule
 
 from radar_site.console import health, pipeline, watch
+from radar_site.console.accounts import invitation
 from radar_site.core import jobs, killswitch, leases, runlog
 from radar_site.core.models import Preferences, Run
 from sources.models import Source
+from stories.models import Tool
 
 
 def _slots(preferences: Preferences) -> Iterator[datetime]:
@@ -31,7 +33,8 @@ def next_cycle() -> datetime:
     return min(slot for slot in _slots(Preferences.load()) if slot > timezone.now())
 
 
-def install() -> None:
+def start() -> None:
+    """Tick now, and each minute from now on."""
     Schedule.objects.update_or_create(
         name="tick",
         defaults={
@@ -39,8 +42,10 @@ def install() -> None:
             "args": repr((jobs.path_of(tick),)),
             "schedule_type": Schedule.MINUTES,
             "minutes": 1,
+            "next_run": timezone.now() + timedelta(minutes=1),
         },
     )
+    jobs.enqueue(tick)
 
 
 def _retry_is_due(run: Run) -> bool:
@@ -51,13 +56,23 @@ def _retry_is_due(run: Run) -> bool:
     return run.finished_at + timedelta(minutes=minutes) <= timezone.now()
 
 
+def _cycle_is_coming() -> bool:
+    return leases.is_held(pipeline.CYCLE_LEASE) or any(pipeline.waiting_runs())
+
+
+def _is_being_set_up(slot: datetime) -> bool:
+    """A new home has missed nothing, and its first cycle should wait for the stack that it is to rank against."""
+    is_new = Preferences.objects.filter(seeded_at__gt=slot, onboarded_at=None).exists()
+    return is_new and (not invitation.is_open() or not Tool.objects.exists())
+
+
 def _queue_cycle() -> None:
     slot = last_slot()
     if run := Run.objects.filter(slot__gte=slot).first():
         if _retry_is_due(run):
             pipeline.request_resume(run)
             return
-    else:
+    elif not (_cycle_is_coming() or _is_being_set_up(slot)):
         # A whole cycle that the editor ran since then leaves only the sending to do.
         by_hand = Run.objects.filter(started_at__gte=slot, steps__name="scan").filter(
             steps__name="digest", status__in=[Run.Status.DONE, Run.Status.FLAGGED]
@@ -69,8 +84,7 @@ def _queue_cycle() -> None:
 
 
 def _queue_scans() -> None:
-    cycle_is_coming = leases.is_held(pipeline.CYCLE_LEASE) or any(pipeline.waiting_runs())
-    if cycle_is_coming or not Source.objects.due().exists():
+    if _cycle_is_coming() or not Source.objects.due().exists():
         return
     # Sources are claimed by row, so one job for each cluster shares them out.
     under_way = Run.objects.filter(kind=Run.Kind.SCAN, status=Run.Status.RUNNING).count()

@@ -15,8 +15,9 @@ from django.db import Error, connections
 from django.utils import timezone
 from django_q.models import OrmQ
 
-from radar_site.console import health, schedule
+from radar_site.console import health, homelocks, schedule
 from radar_site.core import jobs, leases
+from radar_site.core.errors import RadarError
 from radar_site.core.models import Heartbeat
 
 logger = logging.getLogger("radar")
@@ -69,12 +70,10 @@ class Child:
 def _run_cluster() -> None:
     from django_q.cluster import Cluster
 
-    schedule.install()
-    others = Heartbeat.objects.exclude(home=leases.this_home()).filter(seen_at__gt=timezone.now() - health.SILENCE)
-    if not others.exists() and not any(map(leases.is_alive, jobs.in_progress())):
+    if not health.other_clusters().exists() and not any(map(leases.is_alive, jobs.in_progress())):
         # Whoever had taken these jobs is gone, and django-q would wait hours to be sure.
         OrmQ.objects.update(lock=timezone.now())
-    jobs.enqueue(schedule.tick)
+    schedule.start()
     connections.close_all()
     cluster = Cluster()
     cluster.start()
@@ -87,6 +86,9 @@ class Workers(Child):
     def __init__(self) -> None:
         super().__init__("cluster of workers", _run_cluster)
         self.seen_at: datetime | None = None
+        # django-q deletes a job whose signature it can't verify.
+        if other := health.other_clusters().exclude(key_mark=jobs.key_mark()).first():
+            raise RadarError(f"The workers at {other} have another secret key. Give both the same RADAR_SECRET_KEY.")
 
     def start(self) -> None:
         super().start()
@@ -108,11 +110,12 @@ class Workers(Child):
             self.seen_at, self.heard = seen_at, time.monotonic()
         silence = (time.monotonic() - self.heard) / health.SILENCE.total_seconds()
         if silence > 0.5:
-            # Other clusters may have taken every tick, so give this one more chances to answer.
-            jobs.enqueue(jobs.heartbeat)
+            # The schedule may be lost. Or other clusters took every tick, and this one needs more chances to answer.
+            schedule.start()
         return "stalled" if silence > 1 else ""
 
 
+@homelocks.held("running", shared=True)
 def supervise(children: Sequence[Child]) -> None:
     """Run until told to stop, restarting any child that ends or stalls."""
     stopping = threading.Event()
@@ -144,4 +147,5 @@ def _stop(children: Sequence[Child]) -> None:
         child.kill()
     with suppress(Error):
         Heartbeat.objects.filter(home=leases.this_home()).delete()
+        jobs.enqueue(jobs.heartbeat)  # For another cluster in this home, whose row that was too.
         leases.sweep()

@@ -22,7 +22,7 @@ RECENT = timedelta(days=1)
 
 
 def _failed_runs() -> None:
-    failed = Run.objects.filter(kind=Run.Kind.CYCLE, status=Run.Status.FAILED, finished_at__gt=timezone.now() - RECENT)
+    failed = Run.objects.exclude(slot=None).filter(status=Run.Status.FAILED, finished_at__gt=timezone.now() - RECENT)
     for run in failed:
         causes = [f"{step.name}: {step.summary}" for step in run.steps.filter(status=Step.Status.FAILED)]
         text = "\n".join([*causes, links.absolute(f"/console/runs/{run.pk}/")])

@@ -1,5 +1,6 @@
 """The production web server."""
 
+import gc
 import ipaddress
 import os
 import socket
@@ -40,6 +41,7 @@ def claim(host: str, port: int) -> str:
 
 def run(address: str, port: int) -> None:
     reverse("healthz")  # Loads every view before the fork, so that the workers share them.
+    gc.freeze()  # Or a full collection walks all of that, in the middle of someone's click.
     Server(
         "radar_site.wsgi:application",
         address=address,

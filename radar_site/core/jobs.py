@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.module_loading import import_string
 from django_q.tasks import async_task
 
@@ -28,9 +29,14 @@ def enqueue(job: Callable[..., object] | str, *args: int | str) -> None:
     async_task(path_of(run), job if isinstance(job, str) else path_of(job), *args)
 
 
+def key_mark() -> str:
+    return salted_hmac("heartbeat", "", algorithm="sha256").hexdigest()[:16]
+
+
 def run(path: str, *args: int | str) -> None:
     """What a worker does with every job."""
-    Heartbeat.objects.update_or_create(home=leases.this_home(), defaults={"seen_at": timezone.now()})
+    beat = {"seen_at": timezone.now(), "key_mark": key_mark()}
+    Heartbeat.objects.update_or_create(home=leases.this_home(), defaults=beat)
     with leases.held(f"job {uuid.uuid4()}"):
         try:
             import_string(path)(*args)

@@ -25,7 +25,8 @@ class Busy(RadarError):
 
 
 def this_home() -> str:
-    return f"{socket.gethostname()}:{settings.RADAR_HOME}"
+    # An SQLite file has one home, also after the folder is moved or the machine renamed.
+    return f"{socket.gethostname()}:{settings.RADAR_HOME}" if settings.RADAR_DATABASE_URL else "the only home"
 
 
 def _lock_file(token: uuid.UUID) -> Path:

@@ -1,6 +1,7 @@
 """The one way from Markdown to HTML, and from plain text into Markdown."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote
 
 import nh3
@@ -13,6 +14,7 @@ TAGS = {"a", "blockquote", "br", "code", "em", "h2", "h3", "h4", "hr", "li", "ol
 SYNTAX = re.compile(r"[\\`*\[\]<>|~]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|^[ \t]*[#+=-]|^[ \t]*\d+[.)](?=\s|$)", re.MULTILINE)
 
 
+@lru_cache(maxsize=512)  # The digest builder shows every summary twice, on each click.
 def to_html(markdown: str) -> SafeString:
     html = PARSER.render(markdown)
     return mark_safe(nh3.clean(html, tags=TAGS, url_schemes={"http", "https"}, url_relative="deny"))

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
 from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
@@ -24,10 +25,12 @@ SHORTEST_SECRET = 6
 def _secrets() -> Iterator[str]:
     yield from (getattr(settings, name) for name in TOKENS)
     for url in filter(None, (getattr(settings, name) for name in SECRET_URLS)):
-        parts = urlsplit(url)
-        yield from (url, parts.query, parts.password or "", unquote(parts.password or ""))
-        if parts.scheme.startswith("http"):
-            yield parts.path
+        yield url
+        with suppress(ValueError):  # The memory server may be a command.
+            parts = urlsplit(url)
+            yield from (parts.query, parts.password or "", unquote(parts.password or ""))
+            if parts.scheme.startswith("http"):
+                yield parts.path
 
 
 def redact(text: str) -> str:

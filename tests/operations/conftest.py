@@ -8,13 +8,13 @@ class Steps(list):
     """The names of the steps that ran. A step named in `errors` raises that error once."""
 
     def __init__(self):
-        self.errors = {}
+        self.errors, self.counts = {}, {}
 
     def work(self, step, **options):
         self.append(step.name)
         if step.name in self.errors:
             raise self.errors.pop(step.name)
-        return runlog.Result("Done.")
+        return runlog.Result("Done.", self.counts)
 
 
 @pytest.fixture

@@ -61,6 +61,18 @@ def test_a_damaged_backup_changes_nothing(radar, tmp_path, damage):
     assert not (radar.home / "STOP").exists()
 
 
+def test_a_damaged_database_is_named_and_then_restored(tmp_path):
+    radar = Radar(tmp_path / "on-sqlite")
+    backup = radar.run("backup", f"{tmp_path}/new-folder/").stdout.strip()
+    with (radar.home / "radar.sqlite3").open("r+b") as database:
+        database.write(b"scrambled" * 2000)
+    assert radar.run("export", "stories", check=False).stderr.count("\n") == 1
+    assert "radar restore" in radar.run("doctor", check=False).stdout
+    radar.run("restore", backup)
+    assert radar.export("stories") == []
+    assert next(radar.home.glob("backups/damaged-*.sqlite3")).read_bytes().startswith(b"scrambled")
+
+
 def test_a_running_radar_is_backed_up_but_not_restored(radar, tmp_path):
     backup = tmp_path / "backup.sqlite3"
     with radar.served():

@@ -30,6 +30,10 @@ def test_several_first_commands_at_once_make_one_private_home(radar):
         ("RADAR_STARTER_SOURCES", "maybe"),
         ("RADAR_PUBLIC_URL", "radar.example.org"),
         ("RADAR_DATABASE_URL", "nosuch://user:hunter22@host/db"),
+        ("RADAR_DATABASE_URL", "sqlite:///elsewhere.db"),
+        ("RADAR_SMTP_URL", "smtp://me:hunter22[@127.0.0.1:25"),
+        ("RADAR_IMAP_URL", "imaps://me:hunter22#x@127.0.0.1"),
+        ("RADAR_HOME", __file__),
     ],
 )
 def test_a_bad_setting_is_one_line_that_names_it(radar, name, value):
@@ -46,6 +50,12 @@ def test_the_env_file_is_read_as_notepad_saves_it(radar, encoding):
     radar.home.mkdir()
     (radar.home / ".env").write_text('RADAR_MAX_AGE_DAYS = "soon"\r\n', encoding=encoding)
     assert "RADAR_MAX_AGE_DAYS must be" in radar.run("go", check=False).stderr
+
+
+def test_a_mistyped_name_in_the_env_file_is_refused_with_the_right_one(radar):
+    radar.home.mkdir()
+    (radar.home / ".env").write_text("RADAR_DAILY_BUDGET=0.10\n")
+    assert "The nearest is RADAR_DAILY_BUDGET_USD" in radar.run("now", check=False).stderr
 
 
 def test_a_database_from_a_newer_radar_is_left_alone(radar):

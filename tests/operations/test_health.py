@@ -31,10 +31,12 @@ def test_workers_in_a_long_job_are_healthy(client):
         assert health(client) == (200, "ok", [])
 
 
-def test_a_failed_cycle_is_unhealthy(client):
+def test_a_failed_cycle_is_unhealthy_unless_it_was_run_by_hand(client):
     beat()
     Run.objects.create(kind="cycle", status="failed", finished_at=timezone.now())
-    assert health(client) == (503, "failing", ["the last cycle failed"])
+    assert health(client) == (200, "ok", [])
+    Run.objects.update(slot=timezone.now())
+    assert health(client) == (503, "failing", ["the last scheduled cycle failed"])
 
 
 def test_the_kill_switch_is_shown_and_is_no_fault(client):

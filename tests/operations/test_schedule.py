@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from radar_site.console import pipeline, schedule
 from radar_site.core import killswitch
 from radar_site.core.models import Preferences, Run
+from stories.models import Tool
 from tests.factories import make_source
 
 NOON = datetime(2027, 1, 5, 12, tzinfo=UTC)
@@ -46,6 +47,23 @@ def test_a_cycle_run_by_hand_leaves_only_the_sending(tick):
     assert tick(NOON + timedelta(minutes=5)) == ["deliver"]
 
 
+def test_a_new_home_waits_for_the_welcome_pages_and_then_runs_one_cycle(tick, admin_user):
+    Preferences.objects.create(seeded_at=NOON)
+    Tool.objects.create(name="Kiln")
+    assert tick(NOON) == []
+    with time_machine.travel(NOON + timedelta(minutes=2)):
+        Preferences.objects.update(onboarded_at=NOON)
+        pipeline.request_cycle()
+    assert tick(NOON + timedelta(minutes=3)) == pipeline.ON_REQUEST
+    assert tick(NOON + timedelta(minutes=4)) == ["deliver"]
+
+
+def test_a_new_home_without_a_stack_waits_only_for_the_next_cycle_time(tick):
+    Preferences.objects.create(seeded_at=NOON)
+    assert tick(NOON) == []
+    assert tick(NOON + timedelta(days=1)) == list(pipeline.STEPS)
+
+
 def test_a_failing_cycle_is_resumed_with_growing_pauses(tick, steps):
     tried = []
     for minute in range(30):
@@ -69,6 +87,16 @@ def test_sources_are_scanned_between_cycles_only_when_one_is_due(tick):
     make_source(next_poll_at=NOON + timedelta(minutes=20))
     assert tick(NOON + timedelta(minutes=19)) == []
     assert tick(NOON + timedelta(minutes=21)) == ["scan"]
+
+
+def test_a_cycle_that_found_the_network_down_is_done_again_once_it_is_back(tick, steps):
+    steps.counts = {"polled": 3, "failed": 3}
+    tick(NOON)
+    make_source(next_poll_at=NOON)
+    assert tick(NOON + timedelta(minutes=20)) == ["scan"]
+    steps.counts = {"polled": 3, "failed": 0, "scanned": 9}
+    assert tick(NOON + timedelta(minutes=40)) == ["scan", "triage", *pipeline.STEPS]
+    assert tick(NOON + timedelta(minutes=60)) == ["scan", "triage"]
 
 
 @pytest.mark.django_db

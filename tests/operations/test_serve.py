@@ -6,9 +6,14 @@ from datetime import timedelta
 
 import psutil
 import pytest
+from django.utils import timezone
+from django_q.models import Schedule
 
 from radar_site.console import health, supervisor
 from radar_site.core import jobs, leases
+from radar_site.core.errors import RadarError
+from radar_site.core.models import Heartbeat
+from tests.loopback import free_port
 from tests.operations.morning import brief, follow_the_news
 from tests.program import wait_until
 
@@ -45,6 +50,14 @@ def test_killed_children_are_replaced_and_none_outlives_the_supervisor(radar):
         wait_until(lambda: gone(second), seconds=10)
 
 
+def test_a_second_serve_points_to_the_first(radar):
+    with radar.served() as browser:
+        refused = radar.run("serve", "--port", free_port(), check=False)
+        assert refused.stderr == f"radar: Radar is already running at {browser.base_url}/console/\n"
+        assert browser.get("/healthz").is_success
+        assert "RADAR_PUBLIC_URL" in browser.get("/", headers={"Host": "mybox.example"}).text
+
+
 def test_a_port_in_use_is_one_clear_line(radar):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = radar.run("serve", "--port", taken.getsockname()[1], check=False)
@@ -63,7 +76,17 @@ def silent_workers(db, monkeypatch):
 
 def test_a_cluster_that_takes_no_heartbeat_has_stalled(silent_workers, jobs):
     assert silent_workers.fault() == "stalled"
-    assert jobs == [("radar_site.core.jobs.heartbeat", ())]
+    assert jobs == [("radar_site.console.schedule.tick", ())]
+    assert Schedule.objects.get().next_run <= timezone.now() + timedelta(minutes=1)
+
+
+def test_workers_with_another_secret_key_refuse_to_start(db, settings):
+    jobs.run(jobs.path_of(jobs.heartbeat))
+    Heartbeat.objects.update(home="other:/home")
+    supervisor.Workers()
+    settings.SECRET_KEY = "made-on-this-machine"
+    with pytest.raises(RadarError, match="same RADAR_SECRET_KEY"):
+        supervisor.Workers()
 
 
 def test_a_cluster_that_took_a_heartbeat_has_not(silent_workers):

@@ -7,7 +7,7 @@ import sys
 import click
 import django
 from django.core.exceptions import ImproperlyConfigured
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from radar_site.core.errors import RadarError
 
@@ -39,7 +39,7 @@ COMMANDS = {
     "manage": "operations.manage",
 }
 # These must work when the database doesn't, or have a home of their own.
-PREPARE_THEMSELVES = {"demo", "doctor", "stop"}
+PREPARE_THEMSELVES = {"demo", "doctor", "restore", "stop"}
 
 
 def start_django() -> None:
@@ -87,7 +87,7 @@ def main() -> None:
         sys.exit(error.exit_code)
     except click.Abort:
         sys.exit("radar: Cancelled.")
-    except OperationalError as error:
-        sys.exit(f"radar: The database can't be used: {str(error).splitlines()[0]}")
+    except DatabaseError as error:
+        sys.exit(f"radar: The database can't be used: {str(error).splitlines()[0]}. `radar doctor` says what to do.")
     except (RadarError, ImproperlyConfigured, OSError) as error:
         sys.exit(f"radar: {error}")

@@ -20,12 +20,14 @@ def doctor() -> None:
 
 
 @click.command()
-@click.argument("file", required=False, type=click.Path(path_type=Path))
-def backup(file: Path | None) -> None:
+@click.argument("file", required=False, type=click.Path())
+def backup(file: str | None) -> None:
     """Copy the database to FILE, or into the home. Safe while Radar runs."""
     from radar_site.console import backups
 
-    click.echo(backups.back_up(file))
+    if file and file.endswith("/"):
+        Path(file).mkdir(exist_ok=True)
+    click.echo(backups.back_up(Path(file) if file else None))
 
 
 @click.command()

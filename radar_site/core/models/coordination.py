@@ -28,6 +28,7 @@ class Heartbeat(models.Model):
 
     home = models.TextField(primary_key=True)
     seen_at = models.DateTimeField()
+    key_mark = models.CharField(max_length=16, help_text="Tells whether two clusters have the same secret key.")
 
     def __str__(self) -> str:
         return self.home
