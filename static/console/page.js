@@ -77,14 +77,20 @@ async function copy(button) {
 
 on("click", ({ target }) => {
   if (target.closest("[data-copy]")) copy(target.closest("[data-copy]"));
-  if (target.closest("[data-dismiss]")) target.closest(".toast").hidden = true;
+  if (target.closest("#trouble [data-dismiss]")) showTrouble(null);
+  else if (target.closest("[data-dismiss]")) target.closest(".toast").hidden = true;
   if (target.closest("[data-help]")) press("?");
   closeMenus(target.closest(".menu"));
 });
 
 // Requests
 
-function showTrouble(kind) {
+// A refresh that nobody asked for clears its own trouble, but not that of something the editor did.
+let editorWasRefused = false;
+
+function showTrouble(kind, unasked) {
+  if (unasked && editorWasRefused) return;
+  editorWasRefused = Boolean(kind) && !unasked;
   for (const toast of find("#trouble").children) toast.hidden = toast.dataset.trouble !== kind;
 }
 
@@ -113,13 +119,13 @@ on("htmx:configRequest", ({ detail }) => {
   if (token && detail.verb === "post") detail.formData.set("csrfmiddlewaretoken", token);
 });
 
-on("htmx:sendError", () => showTrouble("network"));
+on("htmx:sendError", ({ target }) => showTrouble("network", target.matches("[data-live]")));
 
 on("htmx:beforeOnLoad", (event) => {
   const { xhr, elt, target } = event.detail;
   const trouble = troubleWith(xhr);
   const unasked = elt.matches("[data-live]");
-  if (trouble || !unasked) showTrouble(trouble);
+  showTrouble(trouble, unasked);
   if (trouble || (unasked && isInUse(target))) event.preventDefault();
 });
 

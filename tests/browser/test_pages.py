@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from radar_site.core.models import Preferences
+from radar_site.core.models import Preferences, Run
 from stories import decisions
 from stories.models import Assessment, Rubric, Story
 from tests.console import world
@@ -85,6 +85,15 @@ def test_what_is_typed_in_one_form_outlasts_a_button_of_another(page):
     expect(page.locator("#messages")).to_contain_text("Approved 1 mention")
     page.get_by_role("button", name="Save").click()
     expect(page.locator(".proof .headline").first).to_have_text("My own headline")
+
+
+def test_a_page_that_refreshes_itself_says_when_radar_is_away_and_back(page, complaints):
+    page.goto(f"/console/runs/{Run.objects.create().pk}/")
+    page.context.set_offline(True)
+    expect(page.locator("#trouble .toast:visible")).to_contain_text("not answering")
+    page.context.set_offline(False)
+    expect(page.locator("#trouble .toast:visible")).to_have_count(0)
+    complaints.clear()
 
 
 @pytest.mark.parametrize(("port", "scheme"), [("587", "smtp"), ("465", "smtps")])
