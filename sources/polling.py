@@ -4,9 +4,12 @@ import logging
 import time
 from collections.abc import Generator
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from functools import partial
 from http.client import responses
 from typing import Any
+
+from django.utils import timezone
 
 from radar_site.core import killswitch
 from radar_site.core.errors import RadarError
@@ -25,6 +28,7 @@ MOST_PAGES = 10
 LONGEST_PAUSE = 10  # Seconds. A scan waits this long for a host, and otherwise comes back to it later.
 UNTOLD_WAIT = 60  # After a rate limit that doesn't say how long.
 LONGEST_ERROR = 500
+VALIDATOR_LIFE = timedelta(days=7)
 STATUSES = {
     401: "It needs a login, or refused the one given",
     403: "The site refuses to serve it to Radar",
@@ -137,13 +141,21 @@ def _links_back(items: list[Item], reply: Reply) -> bool:
     return any(host in f"{item.url} {item.title} {item.summary}" for item in items)
 
 
+def _validators(source: Source) -> dict[str, str]:
+    """Some servers answer 304 for ever, whatever has changed. So the first poll of each week goes without."""
+    then = source.last_success_at or source.created_at
+    if len({(moment - source.created_at) // VALIDATOR_LIFE for moment in (then, timezone.now())}) > 1:
+        return {}
+    known = {"If-None-Match": source.etag, "If-Modified-Since": source.last_modified}
+    return {name: value for name, value in known.items() if value}
+
+
 def _poll(outcome: Outcome, pace: Pace) -> Generator[Ask, Reply, None]:
     source, kind = outcome.source, kind_of(outcome.source)
     request = kind.request(source)
     request_digest = digest(f"{source.kind} {request.url} {source.selector}")
     is_repeat = request_digest == source.request_digest
-    validators = {"If-None-Match": source.etag, "If-Modified-Since": source.last_modified} if is_repeat else {}
-    headers = request.headers | {name: value for name, value in validators.items() if value}
+    headers = request.headers | (_validators(source) if is_repeat else {})
     reply = yield from _ask(source, replace(request, headers=headers), pace)
 
     outcome.gone = reply.status == 410 and kind.gone_is_final
