@@ -50,14 +50,15 @@ def effort(minutes: int | None) -> str:
 
 def _finding(trial: SandboxRun, note: str) -> str:
     package = f"{trial.name} {trial.version}".strip()
+    if trial.verdict == Verdict.FAILED:
+        return f"{package} did not work. {note or trial.reason}"
     if trial.verdict not in INSTALLED:
-        outcomes = {Verdict.FAILED: "did not work", Verdict.BLOCKED: "is listed as malware"}
-        return f"{package} {outcomes.get(Verdict(trial.verdict), 'was not run')}. {note or trial.reason}"
-    took = f"{package} installed and ran in {max(1, round(trial.seconds))} s"
+        # The malware may be a dependency, so only the trial's own reason says what is listed.
+        return f"{package} was {'blocked' if trial.verdict == Verdict.BLOCKED else 'not run'}. {trial.reason}"
     if trial.verdict == Verdict.NEEDS_CREDENTIAL:
         return f"{package} installed, and asks for {', '.join(trial.credentials) or 'a credential'}."
-    count = len(trial.tools)
-    return f"{took}, and offers {count} tool{pluralize(count)}." if count else f"{took}."
+    offers = f", and offers {len(trial.tools)} tool{pluralize(trial.tools)}" if trial.tools else ""
+    return f"{package} installed and ran in {max(1, round(trial.seconds))} s{offers}. {trial.reason}"
 
 
 def of(story: Story, zone: ZoneInfo) -> Evidence | None:

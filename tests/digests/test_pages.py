@@ -50,9 +50,14 @@ def test_a_storys_page_has_dated_evidence_a_link_preview_and_its_feature(client,
 
 
 def test_no_install_command_is_shown_for_malware(client):
-    publish("Kiln", trial=make_trial(verdict="blocked"))
+    publish("Kiln", trial=make_trial(name="kiln", verdict="blocked", reason="It depends on soot, which is malicious."))
     page = client.get("/latest").text
-    assert ("listed as malware" in page, "uv tool install" in page) == (True, False)
+    assert ("kiln 2.0.0 was blocked. It depends on soot" in page, "uv tool install" in page) == (True, False)
+
+
+def test_readers_get_the_caveats_of_a_tool_that_worked(client):
+    publish("Kiln", trial=make_trial(reason="Its publisher has deprecated it."))
+    assert "ran in 2 s. Its publisher has deprecated it." in client.get("/latest").text
 
 
 @pytest.mark.parametrize("path", EVERYWHERE)
