@@ -11,7 +11,7 @@ RUN /opt/radar/bin/uv pip install --no-cache --python /opt/radar --compile-bytec
 
 USER radar
 WORKDIR /data
-ENV PATH=/opt/radar/bin:$PATH RADAR_HOME=/data
+ENV PATH=/opt/radar/bin:$PATH RADAR_HOME=/data RADAR_SANDBOX=off
 VOLUME /data /home/radar/.cache
 EXPOSE 8000
 ENTRYPOINT ["radar"]
