@@ -34,6 +34,7 @@ LIMITS = {
         r"|spawn(Sync)? \S+ ENOENT|cannot open shared object file|\.h: No such file|can't find Rust compiler"
         r"|command '\S+' failed: No such file|not found: make|Bad git executable|No module named '_?tkinter'"
         r"|No such file or directory: '[\w-]+'|not found (in|on) (your |the )?\$?PATH|GLIBC(XX)?_[\d.]+' not found"
+        r"|not found in the pkg-config|executable not found"
     ),
     "It needs a browser, a display or a terminal, and the sandbox has none": (
         r"\b(window|document|self|navigator|HTMLElement) is not defined|\$DISPLAY|'DISPLAY'|Raw mode is not supported"
@@ -67,6 +68,7 @@ LACKING = re.compile(
     re.IGNORECASE,
 )
 SETTING = re.compile(r"\b(path|directory|folder|config\w*|settings?|argument|option|flag|url|host)\b|--\w", re.I)
+UNSET_IN_SCHEMA = re.compile(r'"message": "(Required|.*received undefined)"|Field required \[type=missing')
 # What uv, npm and Node say around a failure, whatever its cause.
 BOILERPLATE = re.compile(
     r"Building wheel|error: Failed to build|\s*cause: (The build backend|Call to)|hint: |Node\.js v"
@@ -80,7 +82,7 @@ def _lines(output: str) -> list[str]:
 
 def _quoted(line: str) -> str:
     line = re.sub(r"^[^\w`'\"(\[]*(cause: )?|npm error | \(~?/[^)]*\)$", "", one_line(line))
-    return f"{line[:LONGEST_CAUSE].rstrip('.:')}."
+    return f"{line[:LONGEST_CAUSE].rstrip('.:,')}."
 
 
 def radars_limit(output: str) -> str:
@@ -111,11 +113,14 @@ def cause(job: Job) -> str:
     return _quoted(likely[0] if likely else " ".join(lines))
 
 
-def lacks_a_setting(job: Job) -> bool:
-    """Whether it stopped on purpose, to ask for a folder, an address or the like."""
-    said = cause(job)
-    is_fault = CRASH.search(job.output) or said.startswith(("TypeError", "FileNotFoundError"))
-    return bool(LACKING.search(said) and SETTING.search(said) and not is_fault)
+def missing_setting(job: Job) -> str:
+    """Its complaint, if it stopped on purpose to ask for a folder, an address or the like."""
+    if CRASH.search(job.output) or cause(job).startswith(("TypeError", "FileNotFoundError")):
+        return ""
+    lines = [cause(job)] if crashed(job.output) else _lines(job.output)  # A traceback also quotes code.
+    complaints = [line for line in lines if LACKING.search(line) and SETTING.search(line)]
+    complaints += filter(UNSET_IN_SCHEMA.search, _lines(job.output))
+    return _quoted(complaints[0]) if complaints else ""
 
 
 def require(job: Job, failure: str) -> None:

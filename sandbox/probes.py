@@ -58,8 +58,8 @@ def _excuse(job: Job, installed: Installed) -> str:
     for name in installed.optional:
         if re.search(rf"Cannot find (package|module) '{re.escape(name)}['/]", job.output):
             return f"It works only beside {name}, which a trial does not install."
-    if diagnosis.lacks_a_setting(job):
-        return f"It needs a setting that Radar cannot guess: {diagnosis.cause(job)}"
+    if complaint := diagnosis.missing_setting(job):
+        return f"It needs a setting that Radar cannot guess: {complaint}"
     return ""
 
 

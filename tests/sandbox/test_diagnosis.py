@@ -58,13 +58,15 @@ def test_the_cause_is_the_telling_line(output, cause):
     ("output", "lacks"),
     [
         ("Error: a vault path is required", True),
+        ('Server error: [\n  {\n    "message": "Kiln URL cannot be empty"\n  }\n]', True),
+        ('ZodError: [\n  {\n    "message": "Required"\n  }\n]\n    at kiln.js:1:7', True),
         ("No config file found in /tmp/home", True),
         (TRACEBACK + "TypeError: fire() missing 1 required positional argument: 'oven'", False),
         (TRACEBACK + "ValueError: the oven is cold", False),
     ],
 )
 def test_a_missing_setting_is_told_from_a_crash(output, lacks):
-    assert diagnosis.lacks_a_setting(Job(stderr=bytearray(output.encode()), code=1)) is lacks
+    assert bool(diagnosis.missing_setting(Job(stderr=bytearray(output.encode()), code=1))) is lacks
 
 
 @given(st.binary())
