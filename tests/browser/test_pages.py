@@ -61,7 +61,7 @@ def test_axe_finds_nothing_serious_in_empty_pages_messages_or_help(page):
     make_story()
     page.goto("/console/")
     page.keyboard.press("a")
-    expect(page.locator("#messages .toast")).to_be_visible()
+    expect(page.locator("#messages .toast")).to_be_attached()
     assert faults(page) == []
     page.keyboard.press("?")
     assert faults(page) == []

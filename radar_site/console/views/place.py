@@ -15,10 +15,10 @@ from stories.models.story import StoryQuerySet
 VIEWS = {"": "To review", "approved": "Approved", "snoozed": "Snoozed", "adopted": "Adopted"}
 FILTERS: dict[str, Callable[[Any], bool]] = {
     "": lambda row: True,
-    "alerts": lambda row: row.breaking,
-    "picks": lambda row: row.is_pick and not row.breaking,
-    "mentions": lambda row: not (row.is_pick or row.breaking),
-    "papers": lambda row: row.category == Story.Category.PAPER,
+    "alerts": lambda row: row["breaking"],
+    "picks": lambda row: row["is_pick"] and not row["breaking"],
+    "mentions": lambda row: not (row["is_pick"] or row["breaking"]),
+    "papers": lambda row: row["category"] == Story.Category.PAPER,
 }
 
 
@@ -71,8 +71,8 @@ class Listing:
 
     def __init__(self, place: Place) -> None:
         self.place = place
-        self.rows = list(stories_in(place.view).values_list("pk", "breaking", "is_pick", "category", named=True))
-        self.ranking: list[int] = [row.pk for row in filter(FILTERS[place.only], self.rows)]
+        self.rows = list(stories_in(place.view).values("pk", "breaking", "is_pick", "category"))
+        self.ranking: list[int] = [row["pk"] for row in filter(FILTERS[place.only], self.rows)]
 
     def tabs(self) -> list[Choice]:
         current = self.place.view
