@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import find_spec
@@ -17,6 +18,7 @@ MODEL = "Xenova/all-MiniLM-L6-v2"
 FILES = ("onnx/model_quantized.onnx", "tokenizer.json")
 DIMENSIONS = 384
 MOST_TOKENS = 96
+THREADS = 2  # The web server shares this machine.
 WORDS_ALONE = "so ranking goes by words alone"
 
 Vectors = NDArray[np.float32]
@@ -66,7 +68,7 @@ def _load(model_path: str, tokenizer_path: str) -> tuple[Any, Any]:
     from tokenizers import Tokenizer, Truncation
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # The web server shares this machine.
+    options.intra_op_num_threads = 1  # A short text is too little work to divide.
     try:
         tokenizer = Tokenizer.from_file(tokenizer_path)
         session = onnxruntime.InferenceSession(model_path, options, providers=["CPUExecutionProvider"])
@@ -79,11 +81,14 @@ def _load(model_path: str, tokenizer_path: str) -> tuple[Any, Any]:
 def embed(texts: Sequence[str]) -> Vectors:
     """A unit vector for each text. Call it only when `status` is ready."""
     session, tokenizer = _load(*_cached_files() or ())
-    vectors = np.zeros((len(texts), DIMENSIONS), np.float32)
-    # One text a call: the model quantises each batch as a whole, so in a batch a text's vector depends on the others.
-    for row, text in enumerate(texts):
-        ids = np.array([tokenizer.encode(text).ids], np.int64)
+
+    def vector(tokens: list[int]) -> Vectors:
+        ids = np.array([tokens], np.int64)
         inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean = session.run(None, inputs)[0][0].mean(axis=0)
-        vectors[row] = mean / np.linalg.norm(mean)
-    return vectors
+        return np.asarray(mean / np.linalg.norm(mean))
+
+    # One text a call: the model quantises each batch as a whole, so in a batch a text's vector depends on the others.
+    with ThreadPoolExecutor(THREADS) as threads:
+        vectors = list(threads.map(vector, [tokenizer.encode(text).ids for text in texts]))
+    return np.array(vectors, np.float32).reshape(-1, DIMENSIONS)

@@ -25,7 +25,9 @@ STABLE = re.compile(r"(?i)\b(?:generally available|general availability|stable r
 
 
 def listed(interests: list[Interest]) -> str:
-    *others, last = list(dict.fromkeys(interest.name for interest in interests))[:3]
+    """Up to three of them, without "Claude" where "Claude Code" is there."""
+    names = (each.name for each in interests if not any(each.stems < other.stems for other in interests))
+    *others, last = list(dict.fromkeys(names))[:3]
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -24,6 +24,7 @@ WEIGHTS = {
     "overlap": 1,  # The rare words that it shares with the gaps, the projects and what the tools do.
     "phrase": 0.5,  # How much it has of one gap's or project's words.
     "named": 3,  # It brings something new for a tool that it names.
+    "maker": 0.5,  # And it comes from that tool's maker.
     "shown": 1,  # Its maker is showing it.
     "itself": -2.5,  # It is a tool that the user already has.
     "chatter": -5,  # It reads like business news or opinion.
@@ -151,9 +152,11 @@ def match(gists: Sequence[Gist], interests: Sequence[Interest], recent: Sequence
     for row, gist in enumerate(gists):
         found = sorted(positions[row], key=lambda position: counts[position])
         named = [tools[position] for position in found]
+        news = _news_of(gist, named, [rarity.of_count(counts[position]) for position in found])
         signals = {name: float(column[row]) for name, column in columns.items()} | {
             "base": 1,
-            "named": _news_of(gist, named, [rarity.of_count(counts[position]) for position in found]),
+            "named": news,
+            "maker": news == 1,
             "shown": bool(LEAD_IN.match(gist.candidate.title)),
             "itself": any(naming.is_itself(tool, gist.candidate) for tool in named),
         }

@@ -23,10 +23,10 @@ def test_a_newsletter_that_touches_a_gap_is_no_pick(triage, stack, either_method
 
 
 def test_a_makers_post_names_the_other_tools_that_it_involves(triage, either_method):
-    Tool.objects.bulk_create(Tool(name=name) for name in ("Kiln", "Kiln Studio", "Postgres"))
-    arrive("Kiln Studio now supports Postgres", url="https://kiln.example/postgres")
+    Tool.objects.bulk_create(Tool(name=name) for name in ("Kiln", "Kiln Studio", "Forge", "Forge Pro"))
+    arrive("Kiln Studio now supports Forge Pro", url="https://kiln.example/postgres")
     triage()
-    assert Story.objects.get().stack_note == "From the makers of Kiln Studio, which you use. Involves Postgres too."
+    assert Story.objects.get().stack_note == "From the makers of Kiln Studio, which you use. Involves Forge Pro too."
 
 
 @pytest.mark.parametrize(
