@@ -49,13 +49,22 @@ def requests(client) -> Iterator[tuple[str, Callable]]:
     yield "ranking preview", partial(client.post, "/console/settings/", changed, headers={"HX-Target": "effect"})
 
 
+def post(client, url: str, **data: object) -> None:
+    page = client.post(url, data, headers={"HX-Request": "true", "HX-Target": "page"})
+    assert b"toast success" in page.content, f"{url} was refused"
+
+
+def selection_ms(client) -> float:
+    """A whole page of stories, approved with one key."""
+    from stories.models import Story
+
+    chosen = [f"{story.pk}:{story.revision}" for story in Story.objects.queue()[:DECISIONS]]
+    return seconds(partial(post, client, "/console/decide/", action="approve", chosen=chosen)) * 1000
+
+
 def decision_times(client, action: str) -> dict[str, list[float]]:
     """Each decision is undone again. Either time includes drawing the queue that it leads to."""
     from stories.models import Decision, Story
-
-    def post(url: str, **data: object) -> None:
-        page = client.post(url, data, headers={"HX-Request": "true", "HX-Target": "page"})
-        assert b"toast success" in page.content, f"{url} was refused"
 
     stories = Story.objects.filter(status="killed") if action == "restore" else Story.objects.queue()
     times = {action: [], f"undo {action}": []}
@@ -65,20 +74,13 @@ def decision_times(client, action: str) -> dict[str, list[float]]:
         if action == "edit":
             data = {"revision": story.revision, "title": story.title, "text": "New words."}
             url = f"/console/stories/{story.pk}/edit/"
-        times[action].append(seconds(partial(post, url, **data)))
-        undo = partial(post, "/console/undo/", decision=Decision.objects.latest("id").pk)
+        times[action].append(seconds(partial(post, client, url, **data)))
+        undo = partial(post, client, "/console/undo/", decision=Decision.objects.latest("id").pk)
         times[f"undo {action}"].append(seconds(undo))
     return times
 
 
-def figures(wanted: list[str]) -> Iterator[tuple[str, float]]:
-    from django.contrib.auth.models import User
-    from django.test import Client
-
-    client = Client(SERVER_NAME="localhost")
-    client.force_login(User.objects.get_or_create(username="editor", is_staff=True, is_superuser=True)[0])
-    client.get("/console/")
-    gc.freeze()  # As the web server does, once its views are loaded.
+def figures(client, wanted: list[str]) -> Iterator[tuple[str, float]]:
     for name, send in requests(client):
         if any(word in name for word in wanted):
             assert send().status_code == 200, f"{name} did not open"
@@ -90,11 +92,18 @@ def figures(wanted: list[str]) -> Iterator[tuple[str, float]]:
 
 
 def measure(wanted: list[str]) -> None:
-    times = []
-    for name, ms in figures(wanted):
+    from django.contrib.auth.models import User
+    from django.test import Client
+
+    client, times = Client(SERVER_NAME="localhost"), []
+    client.force_login(User.objects.get_or_create(username="editor", is_staff=True, is_superuser=True)[0])
+    client.get("/console/")
+    gc.freeze()  # As the web server does, once its views are loaded.
+    for name, ms in figures(client, wanted):
         times.append(ms)
         report(name, ms, "ms", at_most=TARGET_MS)
     report(f"The slowest of {len(times)}, at the 95th percentile", max(times), "ms", at_most=TARGET_MS)
+    report(f"{DECISIONS} decisions at once, timed once", selection_ms(client), "ms")
 
 
 def main() -> None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -20,6 +21,7 @@ from stories.models import Story
 def _draft() -> dict[str, Any]:
     draft = composing.current_draft()
     composing.refresh(draft)
+    prefetch_related_objects([draft], "entries")
     return {
         "draft": draft,
         "public": editions.public(draft),
@@ -30,7 +32,7 @@ def _draft() -> dict[str, Any]:
 
 
 def _order(draft: Digest) -> list[tuple[str, list[Entry]]]:
-    entries = list(draft.entries.only("title", "section", "removed", "digest"))
+    entries = draft.entries.all()
     kept = [(label, [e for e in entries if e.section == key and not e.removed]) for key, label in Section.choices]
     return [(label, group) for label, group in [*kept, ("Left out", [e for e in entries if e.removed])] if group]
 
