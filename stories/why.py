@@ -21,7 +21,7 @@ HEADLINES = {
     "muted": "Muted",
     "low": "Scored low",
     "crowded": "Crowded out",
-    "gated": "Stopped before scoring",
+    "gated": "Ruled out, whatever its score",
     "settled": "You already have this version",
     "dropped": "Dropped",
     "merged": "Merged into another story",

@@ -70,7 +70,7 @@ def _pip_index() -> str:
         if address := os.environ.get(variable):
             return address
     config = configparser.RawConfigParser(strict=False)
-    folders = [platformdirs.site_config_path("pip"), "/etc", "~/.pip", platformdirs.user_config_path("pip")]
+    folders = [platformdirs.site_config_dir("pip"), "/etc", "~/.pip", platformdirs.user_config_dir("pip")]
     files = [Path(folder, "pip.conf").expanduser() for folder in folders]
     config.read([*files, os.environ.get("PIP_CONFIG_FILE", "")])
     return config.get("global", "index-url", fallback="") or _public_index()
