@@ -48,6 +48,9 @@ def test_a_backup_of_each_release_opens_whole(radar, fixture, tmp_path):
     expected = json.loads(gzip.decompress(fixture.with_name(fixture.name.replace("sqlite3", "json")).read_bytes()))
     for row in expected:
         assert restored[row["model"], row["pk"]].items() >= row["fields"].items()
+    radar.run("go")
+    radar.run("now", "--only", "triage,write,digest")
+    assert "MCP server" in radar.run("search", "server").stdout
 
 
 @pytest.mark.parametrize(
