@@ -16,7 +16,7 @@ MOST_MERGE_CHOICES = 60
 
 
 def load(pk: int | None) -> Story | None:
-    related = ("candidate", "trial", "matched_tool", "matched_gap", "equivalent")
+    related = ("candidate", "trial", "matched_tool", "matched_gap")
     return Story.objects.select_related(*related).defer("candidate__body").filter(pk=pk).first() if pk else None
 
 
