@@ -3,6 +3,7 @@
 import email
 import email.policy
 from collections import Counter
+from types import SimpleNamespace
 
 from aiosmtpd.controller import Controller
 
@@ -17,7 +18,9 @@ class Mailbox:
     def __init__(self, keep=True, **options):
         self.keep, self.raw, self.received = keep, [], Counter()
         self.at_recipient = self.at_data = lambda address: None
-        self.controller = Controller(self, hostname="127.0.0.1", port=free_port(), **options)
+        # Given this object, the server would read `messages`, and so parse them all, at each connection.
+        handler = SimpleNamespace(handle_RCPT=self.handle_RCPT, handle_DATA=self.handle_DATA)
+        self.controller = Controller(handler, hostname="127.0.0.1", port=free_port(), **options)
         self.url = f"smtp://127.0.0.1:{self.controller.port}"
 
     @property
