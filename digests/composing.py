@@ -46,7 +46,7 @@ def _approved() -> list[Story]:
     # An alert has no score of its own, and would give itself away by always coming first or last.
     rubric = Rubric.load()
     middling = (rubric.pick_above + rubric.best_total) // 2
-    return sorted(approved, key=lambda s: (-(middling if s.breaking else s.score), s.pk))
+    return sorted(approved, key=lambda s: (-(middling if s.breaking else s.score), -s.relevance, s.pk))
 
 
 @transaction.atomic
