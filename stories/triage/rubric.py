@@ -138,16 +138,16 @@ def breakdown(marked: Story | Assessment, rubric: Rubric | None = None) -> list[
     ]
 
 
-def _judge(rubric: Rubric) -> Callable[[Marks, str], Verdict]:
-    """A quick verdict on marks and a text, since the preview asks for thousands as the editor types."""
+def _judge(rubric: Rubric) -> Callable[[Marks, str], tuple[Verdict, int]]:
+    """A quick verdict and total on marks and a text, since the preview asks for thousands as the editor types."""
     mute, watch = words.phrases(rubric.mute), words.phrases(rubric.watch)
-    by_marks = cache(lambda marks: verdict(dict(marks), rubric))
+    by_marks = cache(lambda marks: (verdict(dict(marks), rubric), total(dict(marks), rubric)))
 
-    def judge(criteria: Marks, text: str) -> Verdict:
-        if words.first_found(mute, text):
-            return "muted"
-        found = by_marks(tuple(criteria.items()))
-        return "mention" if found == "dropped" and words.first_found(watch, text) else found
+    def judge(criteria: Marks, text: str) -> tuple[Verdict, int]:
+        found, score = by_marks(tuple(criteria.items()))
+        if mute and words.first_found(mute, text):
+            return "muted", score
+        return "mention" if watch and found == "dropped" and words.first_found(watch, text) else found, score
 
     return judge
 
@@ -160,9 +160,10 @@ def preview(rubric: Rubric) -> Preview:
         .exclude(outcome__in=[Assessment.Outcome.SETTLED, Assessment.Outcome.MERGED, Assessment.Outcome.GATED])
         .values_list("criteria", "candidate__title", "candidate__summary", "candidate__url")
     )
-    changes, judges = [], (_judge(saved), _judge(rubric))
+    changes, as_saved, as_typed = [], _judge(saved), _judge(rubric)
     for criteria, title, summary, url in rows:
-        before, after = (judge(criteria, f"{title}\n{summary}") for judge in judges)
+        text = f"{title}\n{summary}"
+        (before, score_before), (after, score_after) = as_saved(criteria, text), as_typed(criteria, text)
         if before != after:
-            changes.append(Change(title, url, before, after, total(criteria, saved), total(criteria, rubric)))
+            changes.append(Change(title, url, before, after, score_before, score_after))
     return Preview(len(rows), sorted(changes, key=lambda change: -max(change.score_before, change.score_after)))

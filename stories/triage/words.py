@@ -40,8 +40,14 @@ def phrases(text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, entries)))
 
 
+@lru_cache(maxsize=4096)
+def _first_word(phrase: str) -> str:
+    return re.split(JOINER, phrase.casefold())[0]
+
+
 def first_found(wanted: list[str], text: str) -> str:
-    return next((phrase for phrase in wanted if pattern(phrase).search(text)), "")
+    folded = text.casefold()  # Looking for a substring first is many times quicker than the pattern.
+    return next((phrase for phrase in wanted if _first_word(phrase) in folded and pattern(phrase).search(text)), "")
 
 
 @lru_cache(maxsize=65536)
