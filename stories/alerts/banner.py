@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from sources.models import Candidate
 from stories import decisions
-from stories.models import Decision, Reading, Story, Tool
+from stories.models import Decision, Story, Tool
 from stories.stack import versions
 
 ADVISORIES = "advisories"  # The fact that tells a vulnerability's candidate from a release.
@@ -41,7 +41,7 @@ def _why_outgrown(alert: Story) -> str:
     tool = alert.matched_tool
     if tool is None:
         return "The tool is no longer in your stack."
-    reading = Reading.objects.filter(pk=alert.candidate_id).first()
+    reading = getattr(alert.candidate, "reading", None)
     if not tool.version or (reading and reading.repo != tool.repo.lower()):
         return "Its entry in your stack has changed."
     if (tool.at_least or tool.private or not tool.ecosystem) and ADVISORIES in alert.candidate.facts:
@@ -63,5 +63,5 @@ def clear(alert: Story, reason: str) -> Decision:
 
 @transaction.atomic
 def clear_outgrown() -> list[Decision]:
-    alerts = standing().select_for_update(of=["self"]).select_related("matched_tool").order_by("id")
-    return [clear(alert, reason) for alert in alerts if (reason := _why_outgrown(alert))]
+    alerts = standing().select_for_update(of=["self"]).select_related("matched_tool", "candidate__reading")
+    return [clear(alert, reason) for alert in alerts.order_by("id") if (reason := _why_outgrown(alert))]

@@ -29,13 +29,15 @@ def stories_of(events: Collection[int]) -> dict[int, Story]:
 
 
 def citations(stories: Iterable[Story]) -> dict[int, list[Sighting]]:
-    """Each story's sightings, with `source` and `candidate` loaded, the lead report's first."""
+    """Each story's sightings, with what a credit or a list of reports reads of them, the lead report's first."""
     leads = {story.pk: story.candidate_id for story in stories}
     events = dict(Candidate.objects.filter(pk__in=leads.values()).values_list("pk", "event"))
     members = Candidate.objects.filter(Q(pk__in=events) | Q(event__in=filter(None, events.values())))
     sightings = Sighting.objects.filter(candidate__in=members).select_related("source", "candidate")
+    of_report = ("candidate__event", "candidate__title", "candidate__url")
+    of_source = ("source__name", "source__kind", "source__origin", "source__target")
     by_event = defaultdict(list)
-    for sighting in sightings.defer("candidate__body").order_by("id"):
+    for sighting in sightings.only("url", *of_report, *of_source).order_by("id"):
         by_event[sighting.candidate.event or sighting.candidate_id].append(sighting)
     return {
         story: sorted(by_event[events[lead] or lead], key=lambda sighting: sighting.candidate_id != lead)
