@@ -98,7 +98,7 @@ def sandbox() -> Finding:
     backend, advice = backends.self_test()
     if backend:
         return Finding("ok", f"Tools are tried with {backend.name}.")
-    return Finding("off" if settings.RADAR_SANDBOX == "off" else "FAULT", "Tools are not being tried.", advice)
+    return Finding("off" if backends.is_off() else "FAULT", "Tools are not being tried.", advice)
 
 
 def smtp() -> Finding:

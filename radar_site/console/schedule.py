@@ -9,6 +9,7 @@ from django.db import IntegrityError
 from django.utils import timezone
 from django_q.models import Schedule
 
+from digests import delivery
 from radar_site.console import health, pipeline, watch
 from radar_site.console.accounts import invitation
 from radar_site.core import jobs, killswitch, leases, runlog
@@ -98,4 +99,5 @@ def tick() -> None:
     if not killswitch.is_stopped():
         _queue_cycle()
         _queue_scans()
+    delivery.resume()
     watch.look()

@@ -6,7 +6,6 @@ from datetime import timedelta
 from django.conf import settings
 from django.utils import timezone
 
-from digests import delivery
 from digests.notices import tell_editor
 from radar_site.console import health
 from radar_site.core import killswitch, links
@@ -60,5 +59,4 @@ def look() -> None:
     _failed_runs()
     _spent_budget()
     _breaking_releases()
-    delivery.resume()
     _ping()

@@ -47,3 +47,9 @@ def test_a_database_that_is_down_is_the_one_finding(radar):
     assert radar.run("export", "stories", check=False).stderr.startswith("radar: The database can't be used")
     radar.run("stop")
     assert (radar.home / "STOP").exists()
+
+
+@pytest.mark.parametrize("value", ["off", "OFF"])
+def test_a_sandbox_that_is_switched_off_is_no_fault(settings, value):
+    settings.RADAR_SANDBOX = value
+    assert doctor.check("sandbox").level == "off"

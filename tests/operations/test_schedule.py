@@ -6,6 +6,7 @@ import time_machine
 from hypothesis import given
 from hypothesis import strategies as st
 
+from digests.models import Dispatch
 from radar_site.console import pipeline, schedule
 from radar_site.core import killswitch
 from radar_site.core.models import Preferences, Run
@@ -114,3 +115,14 @@ def test_each_day_around_a_clock_change_has_one_slot(zone, at, day):
             moment = schedule.next_cycle()
         days.append(moment.astimezone(ZoneInfo(zone)).date())
     assert days == [days[0] + timedelta(days=n) for n in range(6)]
+
+
+def test_the_notice_of_the_kill_switch_is_retried_while_the_switch_is_on(tick, site, settings):
+    settings.RADAR_WEBHOOK_URL = site.serve("/hook", "Busy", 503)
+    with time_machine.travel(NOON):
+        killswitch.stop()
+    tick(NOON)
+    site.serve("/hook")
+    tick(NOON + timedelta(minutes=2))
+    assert [asked.json["subject"] for asked in site.requests] == ["Radar's kill switch is on"] * 2
+    assert Dispatch.objects.get().status == "sent"
