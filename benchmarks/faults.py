@@ -21,16 +21,16 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import django
-import psutil
 import time_machine
 
 from benchmarks import harness
+from benchmarks.audit import audit
 from tests.operations.outside import Outside
 from tests.postgres import Postgres
 from tests.program import wait_until
 
 START = datetime(2027, 3, 1, 3, 1, tzinfo=UTC)
-KILLS_A_DAY, READERS = 4, 40
+STARTS_A_DAY, READERS = 8, 40
 DAILY_CAP = "0.08"  # Low enough to bind.
 RECOVERY_SECONDS = 120
 PR_SET_CHILD_SUBREAPER = 36
@@ -44,6 +44,7 @@ class Ordeal:
         self.chance, self.workers = random.Random(seed), Workers()
         self.landed, self.faults, self.killed_stories = Counter(), Counter(), set()
         self.cycle_seconds = 3.0
+        self.deliveries = {}  # Noted each day, since pruning removes old rows.
 
     def settled(self) -> bool:
         from digests.models import Digest
@@ -79,14 +80,26 @@ class Ordeal:
         finally:
             self.workers.kill()
 
+    def into_the_work(self) -> bool:
+        """Wait for a random point of a cycle or a mailing. False if there is none to wait for."""
+        from radar_site.core.leases import is_held
+
+        def at_work() -> bool:
+            return is_held("cycle") or is_held("mailing")
+
+        with suppress(TimeoutError):
+            wait_until(lambda: at_work() or self.settled() or self.backing_off(), 20)
+        return at_work() and not self.run_for(self.chance.uniform(0, self.cycle_seconds * 0.4))
+
     def kill_once(self) -> None:
+        from digests.models import Delivery
         from radar_site.core.models import Step
 
         with self.cluster():
-            if self.run_for(self.chance.uniform(0, self.cycle_seconds * 0.6)):
+            if not self.into_the_work():
                 return
-        step = Step.objects.filter(status="running").last()
-        self.landed[step.name if step else "mail, or between steps"] += 1
+        step, mailing = Step.objects.filter(status="running").last(), Delivery.objects.filter(status="pending").exists()
+        self.landed[step.name if step else "mail" if mailing else "between steps"] += 1
 
     @contextmanager
     def no_network(self):
@@ -113,7 +126,7 @@ class Ordeal:
 
         fault = self.chance.choice([self.no_network, self.no_database if self.server else self.full_disk])
         with self.cluster():
-            self.run_for(self.chance.uniform(0, self.cycle_seconds * 0.6))
+            self.into_the_work()
             with fault():
                 time.sleep(1.5)
             connection.close()
@@ -121,7 +134,7 @@ class Ordeal:
 
     def recover(self) -> None:
         from digests import delivery
-        from digests.models import Digest
+        from digests.models import Delivery, Digest
         from radar_site.core.models import Event
 
         for digest in Digest.objects.filter(mail_status="paused"):
@@ -131,6 +144,8 @@ class Ordeal:
             with self.cluster(), suppress(TimeoutError):
                 wait_until(lambda: self.settled() or self.backing_off(), RECOVERY_SECONDS)
             if self.settled():
+                rows = Delivery.objects.values_list("digest", "subscriber__email", "status")
+                self.deliveries |= {(digest, email): status for digest, email, status in rows}
                 return
         events = [f"{event.created_at:%d %H:%M} {event.step}: {event}" for event in Event.objects.reverse()[:20]]
         sys.exit("\n".join(["The day's cycle did not recover. Its last events:", *reversed(events)]))
@@ -151,49 +166,12 @@ class Ordeal:
             return
         if number % 2:
             self.break_once()
-        for _ in range(KILLS_A_DAY):
-            self.kill_once()
-            self.decide()
+        for start in range(STARTS_A_DAY):
+            if not self.settled():
+                self.kill_once()
+            if start == STARTS_A_DAY // 2:
+                self.decide()
         self.recover()
-
-
-def audit(ordeal: Ordeal) -> dict[str, int]:
-    """How often each promise was broken."""
-    from django.conf import settings
-    from django.db.models import Count, Sum
-
-    from digests.models import Delivery, Digest, Entry
-    from radar_site.core.models import Run, Spend
-    from sources.models import Candidate
-    from stories.models import Story
-
-    def repeated(rows, field):
-        return rows.values(field).annotate(n=Count("pk")).filter(n__gt=1).order_by().count()
-
-    outside = ordeal.outside
-    mails = Counter((message["To"], message["Subject"], message["Date"][:16]) for message in outside.mailbox.messages)
-    sent = Counter(Delivery.objects.filter(status="sent").values_list("subscriber__email", flat=True))
-    unknown = Counter(Delivery.objects.filter(status="unknown").values_list("subscriber__email", flat=True))
-    days = Spend.objects.values("day").annotate(total=Sum("usd")).order_by()
-    descendants = psutil.Process().children(recursive=True)
-    triaged = set(Candidate.objects.exclude(state="new").values_list("url", flat=True))
-    return {
-        "candidates lost or left untriaged": len(set(outside.links) - triaged),
-        "candidates doubled": repeated(Candidate.objects, "url"),
-        "decisions lost": Story.objects.filter(pk__in=ordeal.killed_stories).exclude(status="killed").count(),
-        "stories doubled": repeated(Story.objects, "candidate__event") + repeated(Entry.objects, "story"),
-        "digests doubled": repeated(Digest.objects.public(), "date"),
-        "mails doubled": max(sum(mails.values()) - len(mails), (outside.mailbox.received - sent - unknown).total()),
-        "mails recorded as sent that never arrived": (sent - outside.mailbox.received).total(),
-        "mails neither sent nor shown as unknown": Delivery.objects.exclude(status__in=["sent", "unknown"]).count(),
-        "days past the spending cap": sum(day["total"] > settings.RADAR_DAILY_BUDGET_USD for day in days),
-        "paid calls missing from the ledger": max(
-            0, sum(bool(c.usage) for c in outside.claude.calls) - Spend.objects.count()
-        ),
-        "questions paid for twice": len(outside.claude.paid_twice()),
-        "runs left open": Run.objects.filter(status="running").count(),
-        "sandboxes left": sum(p.name() == "bwrap" and p.status() != psutil.STATUS_ZOMBIE for p in descendants),
-    }
 
 
 def mount_small_disk(home: Path) -> None:
@@ -227,7 +205,7 @@ def run(ordeal: Ordeal, kills: int) -> None:
     from django_q.conf import Conf
 
     from benchmarks import newsletter
-    from digests.models import Delivery, Digest
+    from digests.models import Digest
     from radar_site.console import pipeline
     from sandbox.models import SandboxRun
 
@@ -244,7 +222,7 @@ def run(ordeal: Ordeal, kills: int) -> None:
     ordeal.clock.move_to(START + timedelta(days=days))
     ordeal.recover()
     print(f"{days} days. Kills by step: {dict(ordeal.landed)}. Faults: {dict(ordeal.faults)}.")
-    statuses = Counter(Delivery.objects.values_list("status", flat=True))
+    statuses = Counter(ordeal.deliveries.values())
     trials = SandboxRun.objects.filter(verdict="worked").count()
     print(f"{Digest.objects.public().count()} digests, {trials} trials that worked, mail: {dict(statuses)}.")
     broken = audit(ordeal)
