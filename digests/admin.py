@@ -1,7 +1,6 @@
 """Digests, subscribers and deliveries in the admin. State changes only through actions, as it does elsewhere."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import admin, messages
 from django.db.models import Count, OuterRef, QuerySet, Subquery
@@ -11,28 +10,11 @@ from django.template.response import TemplateResponse
 from digests import composing, delivery, dispatching, editions, mail, publishing
 from digests.models import Delivery, Digest, Dispatch, Entry, Publication, Subscriber
 from digests.subscribers import exporting, membership
-from radar_site.core.errors import RadarError
-
-T = TypeVar("T")
+from radar_site.core.admin_parts import QuickListAdmin, act_on_each
 
 
-def _for_each(request: HttpRequest, rows: Iterable[T], operation: Callable[[T], object], done: str) -> None:
-    count = 0
-    for row in rows:
-        try:
-            operation(row)
-            count += 1
-        except RadarError as error:
-            messages.error(request, f"{row}: {error}")
-    if count:
-        messages.success(request, f"{done}: {count}.")
-
-
-class Record(admin.ModelAdmin):
+class Record(QuickListAdmin):
     """Rows that Radar makes and keeps."""
-
-    list_per_page = 25
-    show_full_result_count = False
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """Actions are allowed, and a row's own page only shows it."""
@@ -91,7 +73,7 @@ class DigestAdmin(Record):
             messages.error(request, "Only the draft can be published.")
         elif seen := request.POST.get("seen"):
             actor = request.user.get_username()
-            _for_each(request, [draft], lambda draft: publishing.publish(draft, actor, seen=seen), "Published")
+            act_on_each(request, [draft], lambda draft: publishing.publish(draft, actor, seen=seen), "Published")
         else:
             composing.refresh(draft)
             edition = editions.public(draft)
@@ -102,22 +84,22 @@ class DigestAdmin(Record):
     def send_test(self, request: HttpRequest, digests: QuerySet[Digest]) -> None:
         if draft := digests.filter(status=Digest.Status.DRAFT).first():
             composing.refresh(draft)
-        _for_each(request, digests, mail.send_test, "Test copies sent")
+        act_on_each(request, digests, mail.send_test, "Test copies sent")
 
     @admin.action(description="Withdraw", permissions=["change"])
     def withdraw(self, request: HttpRequest, digests: QuerySet[Digest]) -> HttpResponse | None:
         if "confirmed" not in request.POST:
             return self.confirm(request, "Withdraw these digests?", rows=digests, warning="This can't be undone.")
-        _for_each(request, digests, lambda one: publishing.withdraw(one, request.user.get_username()), "Withdrawn")
+        act_on_each(request, digests, lambda one: publishing.withdraw(one, request.user.get_username()), "Withdrawn")
         return None
 
     @admin.action(description="Pause the mail", permissions=["change"])
     def pause_mail(self, request: HttpRequest, digests: QuerySet[Digest]) -> None:
-        _for_each(request, digests, delivery.pause, "Paused")
+        act_on_each(request, digests, delivery.pause, "Paused")
 
     @admin.action(description="Resume or start the mail", permissions=["change"])
     def resume_mail(self, request: HttpRequest, digests: QuerySet[Digest]) -> None:
-        _for_each(request, digests, delivery.carry_on, "Being mailed")
+        act_on_each(request, digests, delivery.carry_on, "Being mailed")
 
 
 @admin.register(Subscriber)
@@ -135,7 +117,7 @@ class SubscriberAdmin(Record):
         if "confirmed" not in request.POST:
             warning = "Only they can subscribe again."
             return self.confirm(request, f"Unsubscribe {subscribers.count():,} of your readers?", warning=warning)
-        _for_each(request, subscribers, membership.unsubscribe, "Unsubscribed")
+        act_on_each(request, subscribers, membership.unsubscribe, "Unsubscribed")
         return None
 
     @admin.action(description="Erase", permissions=["change"])
@@ -143,13 +125,12 @@ class SubscriberAdmin(Record):
         if "confirmed" not in request.POST:
             warning = "This can't be undone, and no import brings them back."
             return self.confirm(request, f"Erase {subscribers.count():,} of your readers?", warning=warning)
-        _for_each(request, subscribers, lambda subscriber: membership.erase(subscriber.email), "Erased")
+        act_on_each(request, subscribers, lambda subscriber: membership.erase(subscriber.email), "Erased")
         return None
 
     @admin.action(description="Export as CSV")
     def export(self, request: HttpRequest, subscribers: QuerySet[Subscriber]) -> StreamingHttpResponse:
-        headers = {"Content-Disposition": 'attachment; filename="subscribers.csv"'}
-        return StreamingHttpResponse(exporting.csv_lines(subscribers), "text/csv; charset=utf-8", headers=headers)
+        return exporting.download(subscribers)
 
 
 @admin.register(Delivery)
@@ -170,7 +151,7 @@ class DispatchAdmin(Record):
 
     @admin.action(description="Send again", permissions=["change"])
     def retry(self, request: HttpRequest, dispatches: QuerySet[Dispatch]) -> None:
-        _for_each(request, dispatches, dispatching.retry, "Queued")
+        act_on_each(request, dispatches, dispatching.retry, "Queued")
 
 
 @admin.register(Publication)

@@ -17,6 +17,7 @@ from digests.values import Edition
 from radar_site.core import links
 from radar_site.core.claude import budget
 from radar_site.core.models import Preferences, Step
+from radar_site.core.text import counted
 from sources.models import Candidate, Source
 from stories.models import Gap, Story, Tool
 
@@ -29,28 +30,24 @@ def title(day: date) -> str:
     return f"Radar for {dateformat.format(day, 'l j F Y')}"
 
 
-def _count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def gist(edition: Edition) -> str:
     """The brief in one line, such as "1 breaking change, 4 picks and 1 to skip"."""
     n = Counter({group.key: len(group.items) for group in edition.sections})
-    counted = (
+    parts = (
         (n[Section.BREAKING], "breaking change", ""),
         (n[Section.TOP] + n[Section.LAUNCHES] + n[Section.PAPERS], "pick", ""),
         (n[Section.SKIP] + n[Section.EQUIVALENT], "to skip", "to skip"),
         (n[Section.MENTIONED], "mention", ""),
     )
-    return str(get_text_list([_count(*words) for words in counted if words[0]], "and"))
+    return str(get_text_list([counted(*words) for words in parts if words[0]], "and"))
 
 
 def _lede(edition: Edition, steps: list[Step]) -> str:
     preferences = Preferences.load()
     new = Candidate.objects.filter(first_seen_at__gte=timezone.now() - preferences.period_length)
-    read = _count(new.exclude(state=Candidate.State.ARCHIVED).count(), "new item")
+    read = counted(new.exclude(state=Candidate.State.ARCHIVED).count(), "new item")
     tally = Source.objects.filter(enabled=True).aggregate(all=Count("pk"), failing=Count("pk", Q(failures__gt=0)))
-    sources = _count(tally["all"], "source")
+    sources = counted(tally["all"], "source")
     scanned = f"Radar read {read} from {sources} in the last {preferences.period}."
     if tally["failing"]:
         scanned += f" {tally['failing']:,} of the sources could not be read."
@@ -93,7 +90,7 @@ def _attention(steps: list[Step]) -> Iterator[str]:
 def _next_moves(edition: Edition) -> str:
     moves = []
     if waiting := Story.objects.queue().count():
-        moves.append(markdown.link(f"Review {_count(waiting, 'story', 'stories')}", links.absolute("/console/")))
+        moves.append(markdown.link(f"Review {counted(waiting, 'story', 'stories')}", links.absolute("/console/")))
     if approved := Story.objects.filter(status=Story.Status.APPROVED).count():
         moves.append(markdown.link(f"Preview the digest ({approved:,} approved)", links.absolute(edition.path)))
     return " · ".join(moves)
@@ -113,7 +110,7 @@ def _listed(heading: str, lines: list[str]) -> str:
 def compose(edition: Edition, step: Step) -> str:
     steps = [*step.run.steps.exclude(pk=step.pk), step]
     attention = list(dict.fromkeys(_attention(steps)))
-    pointer = f" {_count(len(attention), 'thing needs', 'things need')} your attention, below." if attention else ""
+    pointer = f" {counted(len(attention), 'thing needs', 'things need')} your attention, below." if attention else ""
     parts = [
         f"# {title(edition.date)}",
         "*Sample news: none of it is real.*" if settings.RADAR_DEMO else "",

@@ -7,9 +7,8 @@ from urllib.parse import quote
 
 from markdown_it.tree import SyntaxTreeNode
 
-from radar_site.core import markup
+from radar_site.core import links, markup
 
-WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 INVISIBLE = "\N{ZERO WIDTH SPACE}"
 
 
@@ -99,7 +98,7 @@ def _inline(node: SyntaxTreeNode, dialect: Dialect) -> str:
     if not node.children:
         return dialect.text(node.content) if node.type == "text" else ""
     inner = "".join(_inline(child, dialect) for child in node.children)
-    if node.type == "link" and WEB_ADDRESS.match(url := str(node.attrs["href"])):
+    if node.type == "link" and (url := links.if_web(str(node.attrs["href"]))):
         return dialect.link(inner, url)
     mark = {"strong": dialect.strong, "em": dialect.emphasis}.get(node.type, "")
     return f"{mark}{inner}{mark}"

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from datetime import date
 from zoneinfo import ZoneInfo
 
-from django.template.defaultfilters import pluralize
 from django.utils import dateformat, timezone
 
-from radar_site.core.text import one_line, printable
+from radar_site.core.text import counted, one_line, printable
 from sandbox.models import SandboxRun
 from stories import trials
 from stories.models import Story
@@ -15,7 +14,6 @@ from stories.models import Story
 Verdict = SandboxRun.Verdict
 
 INSTALLED = (Verdict.WORKED, Verdict.NEEDS_CREDENTIAL)
-BROKE = (Verdict.FAILED, Verdict.BLOCKED)
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ class Evidence:
 
     @property
     def broke(self) -> bool:
-        return self.verdict in BROKE
+        return self.verdict in SandboxRun.BROKE
 
     @property
     def dated(self) -> str:
@@ -57,7 +55,7 @@ def _finding(trial: SandboxRun, note: str) -> str:
         return f"{package} was {'blocked' if trial.verdict == Verdict.BLOCKED else 'not run'}. {trial.reason}"
     if trial.verdict == Verdict.NEEDS_CREDENTIAL:
         return f"{package} installed, and asks for {', '.join(trial.credentials) or 'a credential'}."
-    offers = f", and offers {len(trial.tools)} tool{pluralize(trial.tools)}" if trial.tools else ""
+    offers = f", and offers {counted(len(trial.tools), 'tool')}" if trial.tools else ""
     return f"{package} installed and ran in {max(1, round(trial.seconds))} s{offers}. {trial.reason}"
 
 
@@ -65,7 +63,7 @@ def of(story: Story, zone: ZoneInfo) -> Evidence | None:
     trial = story.trial
     if trial is None or trial.verdict == Verdict.NOT_TESTED:
         return None
-    usable = trial.verdict not in BROKE
+    usable = trial.verdict not in SandboxRun.BROKE
     return Evidence(
         verdict=trial.verdict,
         day=timezone.localdate(trial.created_at, zone).isoformat(),

@@ -1,6 +1,5 @@
 """The Atom feed: each digest in full."""
 
-import re
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -12,9 +11,9 @@ from django.utils.xmlutils import SimplerXMLGenerator
 from digests import editions
 from digests.models import Digest
 from digests.pages import Site
+from radar_site.core.text import NOT_XML
 
 MOST_DIGESTS = 20
-NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class FullFeed(Atom1Feed):

@@ -8,11 +8,12 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from digests import brief, composing, dispatching, editions, evidence, publishing
+from digests import brief, composing, dispatching, editions, publishing
 from digests.models import Digest, Dispatch, Publication, Section
 from digests.values import Edition, Item
 from radar_site.core.models import Preferences, Step
 from radar_site.core.runlog import Result, flag
+from sandbox.models import SandboxRun
 from stories import decisions
 from stories.models import Story
 
@@ -75,7 +76,7 @@ def _is_sound(story: Story | None) -> bool:
     if story is None or story.verification != Story.Verification.PASSED:
         return False
     # Only the editor may publish an alert, which tells of the stack, or say in public that someone's tool is broken.
-    return not story.breaking and not (story.trial and story.trial.verdict in evidence.BROKE)
+    return not story.breaking and not (story.trial and story.trial.verdict in SandboxRun.BROKE)
 
 
 @transaction.atomic
@@ -95,7 +96,7 @@ def _publish(preferences: Preferences) -> Digest | None:
     if len(unsound) == len(kept):
         return None
     draft.entries.filter(pk__in=unsound).update(removed=True)
-    # Nobody has looked at what the notes would give away, and no check has read Claude's opening.
+    # Nobody has looked at what the notes would give away, or at Claude's opening.
     unread = {"headline": "", "opening": "", "opening_stories": []} if draft.opening_stories else {}
     Digest.objects.filter(pk=draft.pk).update(share_stack_notes=False, **unread)
     return publishing.publish(draft, ACTOR)

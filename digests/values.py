@@ -4,12 +4,12 @@ import hashlib
 from collections import Counter
 from dataclasses import dataclass
 from datetime import date
-from urllib.parse import urlsplit
 
 from django.utils.text import Truncator, get_text_list
 
 from digests.evidence import Evidence, effort
 from digests.models import Section
+from radar_site.core import links
 from stories.newsroom import prose
 
 DESCRIPTION_LENGTH = 200
@@ -40,7 +40,7 @@ class Item:
 
     @property
     def host(self) -> str:
-        return (urlsplit(self.url).hostname or "").removeprefix("www.")
+        return links.site_name(self.url)
 
     @property
     def description(self) -> str:

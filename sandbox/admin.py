@@ -4,19 +4,18 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 
 from radar_site.core import jobs
+from radar_site.core.admin_parts import QuickListAdmin
 from sandbox import trial
 from sandbox.models import SandboxRun
 
 
 @admin.register(SandboxRun)
-class SandboxRunAdmin(admin.ModelAdmin):
+class SandboxRunAdmin(QuickListAdmin):
     """A trial is evidence, so it can be read, repeated or deleted, but not typed in."""
 
     list_display = ["package", "verdict", "kind", "reason", "seconds", "created_at"]
     list_filter = ["verdict", "kind", "unchecked", "created_at"]
     search_fields = ["name", "repo", "reason"]
-    list_per_page = 25
-    show_full_result_count = False
     actions = ["try_again"]
     fieldsets = [
         (None, {"fields": ["package", "verdict", "reason", "kind", "repo", "licence", "size_bytes", "gating"]}),

@@ -27,6 +27,8 @@ class SandboxRun(models.Model):
         AUTO = "auto", "Accept its terms first"
         MANUAL = "manual", "Its owner approves each request"
 
+    BROKE = (Verdict.FAILED, Verdict.BLOCKED)
+
     ecosystem = models.CharField(max_length=4, blank=True)
     name = models.CharField(max_length=214, blank=True)
     version = models.CharField(max_length=100, blank=True)

@@ -12,6 +12,7 @@ from radar_site.core.text import one_line
 from sandbox.errors import NotTested
 from sandbox.models import SandboxRun
 
+Gating = SandboxRun.Gating
 NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,95}/[A-Za-z0-9][\w.-]{0,95}", re.ASCII)
 # A repository often holds the same weights several times over. The size is that of the first format that it has.
 FORMATS = (".safetensors", ".gguf", ".bin", ".pt", ".pth", ".onnx")
@@ -24,9 +25,8 @@ def _size(files: list[dict[str, Any]]) -> int | None:
         for file in files:
             if file["rfilename"].endswith(suffix):
                 sets[SHARD.sub("", file["rfilename"])] += int(file.get("size") or 0)
-        if (
-            suffix == ".gguf" and sets
-        ):  # Each is the whole model at another precision, and most people take a middle one.
+        if suffix == ".gguf" and sets:
+            # Each is the whole model at another precision, and most people take a middle one.
             return sorted(sets.values())[len(sets) // 2] or None
         # Within a folder, sets are variants. Across folders they are the parts of a pipeline.
         largest: dict[PurePosixPath, int] = {}
@@ -57,7 +57,7 @@ def describe(run: SandboxRun) -> None:
         gated = model.get("gated")
     except (ValueError, LookupError, TypeError, AttributeError):
         raise NotTested("Hugging Face sent an answer that Radar cannot read.") from None
-    run.gating = SandboxRun.Gating.OPEN if not gated else gated if gated == "auto" else SandboxRun.Gating.MANUAL
+    run.gating = Gating.OPEN if not gated else Gating.AUTO if gated == "auto" else Gating.MANUAL
     run.credentials = ["HF_TOKEN"] if gated else []
     run.verdict, run.install_cmd = SandboxRun.Verdict.METADATA_ONLY, f"hf download {run.name}"
     run.reason = "Radar downloads no weights, so the model was not run."

@@ -4,10 +4,8 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from radar_site.core.errors import RadarError
-from sources.drafts import draft, named, public_address
+from sources.drafts import draft, named
 from sources.models import Source
-
-__all__ = ["ensure_source", "public_address", "retarget", "stored"]
 
 
 def stored(source: Source) -> Source:

@@ -19,8 +19,7 @@ from radar_site.core.fetch import Reply, fetch, github_headers, retry_after
 from radar_site.core.fetch.crawling import Ask, Lane, host_of, run_lanes
 from sources import extraction, hosts
 from sources.feeds.plain import summary_text
-from sources.identity import digest, thing_at
-from sources.kinds import html
+from sources.identity import digest, thing_at, web_address
 from sources.models import Candidate
 from sources.polling import LONGEST_PAUSE, UNTOLD_WAIT, Pace
 from sources.values import Item
@@ -77,7 +76,7 @@ def _text_at(url: str) -> Item:
 
 def read_url(url: str) -> Item:
     """The title and text at any address. Raises `RadarError` if it can't be read."""
-    item = _text_at(url := html.web_address(url))
+    item = _text_at(url := web_address(url))
     opening = next((block for block in item.body.split("\n\n") if block[:1].isalpha()), "")
     summary = item.summary or summary_text(markup.to_html(opening))
     return replace(item, url=url, title=item.title or url, summary=summary)

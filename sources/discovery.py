@@ -13,6 +13,7 @@ from selectolax.lexbor import LexborHTMLParser
 from radar_site.core import killswitch
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import FetchError, Reply, fetch
+from radar_site.core.links import site_name
 from sources import polling
 from sources.drafts import named, recognise
 from sources.kinds import KINDS, bridge, html, private, youtube
@@ -77,7 +78,7 @@ def _named_feeds(page: LexborHTMLParser, base: str) -> list[str]:
         if (link.attributes.get("type") or "").lower().partition(";")[0].strip() in FEED_TYPES
     ]
     urls = [html.href(link, base) for link in declared]
-    own = (urlsplit(base).hostname or "").removeprefix("www.")
+    own = site_name(base)
     for url in (html.href(anchor, base) for anchor in page.css("a[href]")):
         # A link to another site's feed is a recommendation.
         if FEED_LINK.search(url) and (urlsplit(url).hostname or "").endswith((own, "feedburner.com")):

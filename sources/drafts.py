@@ -6,7 +6,8 @@ from urllib.parse import urlsplit
 
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
-from sources.kinds import KINDS, bridge, html, mastodon, private
+from sources.identity import web_address
+from sources.kinds import KINDS, bridge, mastodon, private
 from sources.models import Source
 
 LONGEST_NAME = 300
@@ -54,7 +55,7 @@ def _recognised(address: str) -> Source:
         if kind.recognise and (target := kind.recognise(url)) is not None:
             with suppress(RadarError):
                 return Source(kind=name, target=kind.clean(target))
-    address = html.web_address(address)
+    address = web_address(address)
     return private.at(address) if private.keys_in(address) else Source(kind="feed", target=address)
 
 
@@ -67,7 +68,7 @@ def recognise(url: str) -> Source:
         if shorthand.fullmatch(url) and not url.startswith("localhost/"):
             return draft(kind, url)
     is_ours = url.startswith(("bridge:", "imap:", "private:")) and "://" not in url
-    return _recognised(url if is_ours else html.web_address(url))
+    return _recognised(url if is_ours else web_address(url))
 
 
 def draft(kind: str, target: str) -> Source:
@@ -81,7 +82,7 @@ def draft(kind: str, target: str) -> Source:
         # Whichever kind was chosen, a secret address stays secret.
         if source.kind == kind or (source.secret_url and (source.kind == "bridge" or kind == "feed")):
             return source
-        target = html.web_address(target)
+        target = web_address(target)
         if KINDS[kind].secret:
             return private.at(target, kind)
     return Source(kind=kind, target=KINDS[kind].clean(target))

@@ -93,6 +93,8 @@ class Candidate(models.Model):
         DROPPED = "dropped"
         KEPT = "kept"
 
+    TOOL_HOMES = (Kind.REPOSITORY, Kind.PACKAGE, Kind.MCP_SERVER)  # Links to a tool itself, and not to news of it.
+
     key = models.CharField(max_length=64, unique=True, editable=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.ARTICLE, db_index=True)
     url = models.TextField()

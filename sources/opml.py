@@ -11,18 +11,16 @@ from lxml import etree
 
 from radar_site.core import limits
 from radar_site.core.errors import RadarError
-from radar_site.core.text import decode, one_line
-from sources.drafts import draft, public_address, recognise
+from radar_site.core.text import NOT_XML, counted, decode, one_line
+from sources.drafts import LONGEST_NAME, draft, public_address, recognise
 from sources.feeds import xml
 from sources.feeds.plain import title_text
 from sources.identity import web_link
 from sources.kinds import KINDS
 from sources.models import Source
 
-MOST_BYTES = 20 * limits.MB
 MOST_OUTLINES = 5 * limits.OPML_FEEDS  # Folders and notes are outlines too.
 LONGEST_OUTLINE = 200_000
-LONGEST_NAME = 300
 
 # Exports are often not XML: they hold bare quotes, ampersands and brackets. So a value runs to the quote that is
 # followed by another attribute or by the tag's end. Looking past only so many quotes keeps the search linear.
@@ -42,7 +40,7 @@ class Imported:
     notes: list[str] = field(default_factory=list)  # What could not be imported, and why.
 
     def __str__(self) -> str:
-        return f"Added {self.added:,} source{'s' * (self.added != 1)}; {self.known:,} already there."
+        return f"Added {counted(self.added, 'source')}; {self.known:,} already there."
 
 
 def _outlines(text: str) -> Iterator[tuple[dict[str, str], str]]:
@@ -96,8 +94,8 @@ def _source(attributes: dict[str, str], folder: str) -> Source:
 
 
 def _read(data: bytes) -> tuple[list[Source], list[str]]:
-    if len(data) > MOST_BYTES:
-        raise RadarError(f"The file is larger than the limit of {MOST_BYTES // limits.MB} MB.")
+    if len(data) > limits.OPML_BYTES:
+        raise RadarError(f"The file is larger than the limit of {limits.OPML_BYTES // limits.MB} MB.")
     text = decode(data)
     if not (root := re.search(r"<(opml|outline)\b", text, re.IGNORECASE)):
         raise RadarError("This is not an OPML file. Export your subscriptions from your feed reader as OPML.")
@@ -146,7 +144,7 @@ def _attributes(source: Source) -> dict[str, str]:
         attributes["radarTier"] = source.tier
     if not source.enabled:
         attributes["radarEnabled"] = "false"
-    return {name: xml.FORBIDDEN.sub("", value) for name, value in attributes.items()}
+    return {name: NOT_XML.sub("", value) for name, value in attributes.items()}
 
 
 def export(sources: QuerySet[Source]) -> bytes:
@@ -156,7 +154,7 @@ def export(sources: QuerySet[Source]) -> bytes:
     folders = {"": etree.SubElement(root, "body")}
     own = sources.filter(origin__in=[Source.Origin.USER, Source.Origin.STARTER])
     for source in own.order_by("pk"):
-        if (folder := xml.FORBIDDEN.sub("", source.folder)) not in folders:
+        if (folder := NOT_XML.sub("", source.folder)) not in folders:
             folders[folder] = etree.SubElement(folders[""], "outline", text=folder, title=folder)
         etree.SubElement(folders[folder], "outline", _attributes(source))
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)

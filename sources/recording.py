@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from radar_site.core.errors import RadarError
 from radar_site.core.models import Preferences
+from radar_site.core.text import counted
 from sources.adding import retarget
 from sources.drafts import LONGEST_TARGET
 from sources.identity import web_link
@@ -34,7 +35,7 @@ class Report:
     problems: list[tuple[Source, str]] = field(default_factory=list)
 
     def __str__(self) -> str:
-        parts = [f"Polled {self.polled:,} source{'s' * (self.polled != 1)}: {self.new:,} new"]
+        parts = [f"Polled {counted(self.polled, 'source')}: {self.new:,} new"]
         if self.archived:
             parts[0] += f" ({self.archived:,} of them too old for triage)"
         parts += [f"{count:,} {name}" for name in ("failed", "skipped", "postponed") if (count := getattr(self, name))]

@@ -16,8 +16,6 @@ from sources.models import Source, SourceQuerySet
 from sources.recording import SWITCHED_OFF, Report
 from sources.scanner import Plan, Scanner, plan
 
-__all__ = ["Report", "poll_now", "scan", "scan_due", "scan_step"]
-
 MOST_NAMED = 5
 MOST_NOTED = 50
 

@@ -6,8 +6,7 @@ from django.utils import timezone
 from radar_site.core.jobs import enqueue
 from radar_site.core.runlog import note
 from sources.articles import fill_bodies
-from sources.identity import find_candidate
-from sources.kinds.html import web_address
+from sources.identity import find_candidate, web_address
 from sources.models import Candidate
 from sources.store import add_item
 from sources.values import Item
@@ -23,8 +22,7 @@ UNREAD = "Radar has yet to read this."
 def promote(candidate: Candidate, actor: str) -> Story:
     """Make it a pick, or bring its story back as one. A job then reads, marks and summarises it."""
     candidate = Candidate.objects.select_for_update().get(pk=candidate.pk)
-    category = Story.Category.PAPER if candidate.kind == Candidate.Kind.PAPER else Story.Category.LAUNCH
-    fields = {"url": candidate.url, "title": candidate.title, "category": category, "stack_note": UNREAD}
+    fields = Story.fields_from(candidate) | {"stack_note": UNREAD}
     story, _ = Story.objects.get_or_create(candidate=candidate, defaults=fields)
     is_asleep = story.snoozed_until and story.status in Story.UNDECIDED
     if is_asleep or story.status in (Story.Status.KILLED, Story.Status.STALE):

@@ -17,6 +17,7 @@ from sandbox import backends, finding, trial
 from sandbox.box import Backend
 from sandbox.models import SandboxRun, TrialRequest
 from sources.identity import package_of
+from stories import decisions
 from stories.models import Rubric, Story
 
 logger = logging.getLogger("radar")
@@ -79,13 +80,13 @@ def _summary(runs: list[SandboxRun]) -> Result:
 
 
 def _picks() -> QuerySet[Story]:
-    waiting = Story.objects.filter(status__in=[*Story.UNDECIDED, Story.Status.APPROVED], adopted_at=None).awake()
+    waiting = Story.objects.filter(status__in=decisions.OPEN, adopted_at=None).awake()
     picks = waiting.filter(is_pick=True, breaking=False, category=Story.Category.LAUNCH)
     return picks.ranked().select_related("candidate", "trial")
 
 
 def _takes_a_turn(run: SandboxRun, backend: Backend | None) -> bool:
-    return not backend or (bool(run.name) and run.verdict not in (Verdict.FAILED, Verdict.BLOCKED))
+    return not backend or (bool(run.name) and run.verdict not in SandboxRun.BROKE)
 
 
 def trial_step(step: Step) -> Result:
@@ -139,7 +140,7 @@ def is_pending(story: Story) -> bool:
 def minutes_to_adopt(story: Story) -> int | None:
     """A rough guess: from the trial where there is one, and otherwise from the mark for ease of adoption."""
     run = story.trial
-    if run and run.verdict in (Verdict.FAILED, Verdict.BLOCKED):
+    if run and run.verdict in SandboxRun.BROKE:
         return None
     if run and run.kind and not run.can_retry:
         needs_key = run.verdict == Verdict.NEEDS_CREDENTIAL or run.credentials

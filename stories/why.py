@@ -6,8 +6,8 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.utils import timezone
 
-from sources.identity import find_candidate
-from sources.kinds.html import web_address
+from radar_site.core.links import site_name
+from sources.identity import find_candidate, web_address
 from sources.models import Candidate, Source
 from stories.models import Assessment, Decision, Story
 from stories.triage import rubric
@@ -68,7 +68,7 @@ def _health(source: Source) -> str:
 
 
 def _never_fetched(url: str) -> Explanation:
-    site = (urlsplit(url).hostname or "").removeprefix("www.")
+    site = site_name(url)
     near = Source.objects.filter(target__icontains=site).exclude(name="").order_by("-failures", "id")
     hosts = ((source, f".{urlsplit(source.target).hostname}") for source in near.filter(target__startswith="http")[:50])
     health = [_health(source) for source, host in hosts if host.endswith(f".{site}")][:MOST_SOURCES]
@@ -81,7 +81,7 @@ def _standing(story: Story) -> str:
         return "adopted"
     if story.status not in Story.UNDECIDED:
         return story.status
-    if story.snoozed_until and story.snoozed_until > timezone.now():
+    if story.is_asleep:
         return "snoozed"
     return "alert" if story.breaking else "pick" if story.is_pick else "mention"
 

@@ -9,6 +9,7 @@ from digests.mail import letters, transport
 from digests.models import Digest, Publication, Subscriber
 from digests.subscribers import address as mail_address
 from radar_site.core.errors import RadarError
+from radar_site.core.text import counted
 
 TEST_TOKEN = "test-copy"
 
@@ -16,7 +17,7 @@ TEST_TOKEN = "test-copy"
 def setup_obstacle(publication: Publication) -> str:
     """Why no mail at all can be sent, or nothing."""
     if not settings.RADAR_SMTP_URL:
-        return "No mail server is set up. Set RADAR_SMTP_URL."
+        return transport.NO_SERVER
     return "" if publication.from_address else "There is no address to send mail from. Give one in the settings."
 
 
@@ -38,7 +39,7 @@ def audience() -> str:
     count = recipient_count()
     if count and (unready := obstacle()):
         return f"Your subscribers will not be mailed. {unready}"
-    return f"It will be mailed to {count:,} subscriber{'s' * (count != 1)}." if count else "Nobody will be mailed."
+    return f"It will be mailed to {counted(count, 'subscriber')}." if count else "Nobody will be mailed."
 
 
 def send_test(digest: Digest, address: str = "") -> str:

@@ -3,6 +3,7 @@
 import bisect
 import html
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from email.header import Header
 from email.utils import make_msgid
@@ -85,6 +86,12 @@ def _fits(page: str) -> bool:
     return len(content) + 2 * len(re.findall(rb"[=\x80-\xff]", content)) <= MOST_HTML_BYTES
 
 
+def _most_that_fit(page: Callable[[int], str], total: int) -> int:
+    if _fits(page(total)):
+        return total
+    return max(bisect.bisect(range(total), False, key=lambda count: not _fits(page(count))) - 1, 0)
+
+
 def _first(edition: Edition, count: int) -> Edition:
     kept = {item.entry_id for item in islice(edition.items, count)}
     groups = (replace(g, items=tuple(item for item in g.items if item.entry_id in kept)) for g in edition.sections)
@@ -110,9 +117,7 @@ def digest(edition: Edition, publication: Publication) -> Letter:
         shown = edition if count == total else _first(edition, count)
         return _html("digest", edition=shown, more=total - count, **context)
 
-    count = total
-    if not _fits(page(total)):
-        count = max(bisect.bisect(range(total), False, key=lambda count: not _fits(page(count))) - 1, 0)
+    count = _most_that_fit(page, total)
     text = [
         f"# {dialects.escape(publication.name)}, {date(edition.date, 'j F Y')}",
         markdown.body(edition if count == total else _first(edition, count), base.__add__),
@@ -144,5 +149,5 @@ def to_editor(subject: str, body: str, publication: Publication) -> Letter:
         shown, clipped = "\n\n".join(blocks[:count]), count < len(blocks)
         return _html("editor", heading=heading, body=shown, clipped=clipped, console=links.absolute("/console/"))
 
-    count = max(bisect.bisect(range(len(blocks) + 1), False, key=lambda count: not _fits(page(count))) - 1, 0)
+    count = _most_that_fit(page, len(blocks))
     return Letter(publication, subject, dialects.convert(body, dialects.PLAIN) + "\n", page(count))

@@ -19,6 +19,7 @@ from radar_site.core.redaction import redact
 from radar_site.core.text import one_line
 
 TIMEOUT_SECONDS = 30
+NO_SERVER = "No mail server is set up. Set RADAR_SMTP_URL."
 MALFORMED = (
     "RADAR_SMTP_URL must look like smtp://user:password@host:587 or smtps://user:password@host:465, "
     "with any @ : / ? # in the user or password percent-encoded."
@@ -71,7 +72,7 @@ class Backend(smtp.EmailBackend):
 def backend() -> BaseEmailBackend:
     url = settings.RADAR_SMTP_URL
     if not url:
-        raise Outage("No mail server is set up. Set RADAR_SMTP_URL.")
+        raise Outage(NO_SERVER)
     try:
         parts = urlsplit(url)
         port = parts.port

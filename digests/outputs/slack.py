@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django.conf import settings
-from django.template.defaultfilters import pluralize
 
 from digests import dialects
 from digests.models import Dispatch, Publication
 from digests.outputs.outcomes import request, require_ok
+from radar_site.core.text import counted
 
 SECTION_CHARACTERS = 3000
 SECTIONS_A_MESSAGE = 4  # Slack takes 50, but refuses a message whose blocks are too long in all.
@@ -73,4 +73,4 @@ def send(dispatch: Dispatch, publication: Publication) -> str:
             time.sleep(SECONDS_BETWEEN)
         require_ok("Slack", request("Slack", settings.RADAR_SLACK_WEBHOOK_URL, method="POST", json=parts[number]))
         Dispatch.objects.filter(pk=dispatch.pk).update(parts_sent=number + 1)
-    return f"Posted in {len(parts)} message{pluralize(len(parts))}."
+    return f"Posted in {counted(len(parts), 'message')}."

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 
 from django.db.models import QuerySet
+from django.http import StreamingHttpResponse
 
 from digests.models import Subscriber
 
@@ -22,3 +23,8 @@ def csv_lines(chosen: QuerySet[Subscriber] | None = None) -> Iterator[str]:
     for reader in (Subscriber.objects.listed() if chosen is None else chosen).order_by("id").iterator():
         times = (time.isoformat(timespec="seconds") if time else "" for time in (reader.created_at, reader.left_at))
         yield _line([reader.email, reader.get_status_display().lower(), *times])
+
+
+def download(chosen: QuerySet[Subscriber] | None = None) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="subscribers.csv"'}
+    return StreamingHttpResponse(csv_lines(chosen), "text/csv; charset=utf-8", headers=headers)

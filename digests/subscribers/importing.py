@@ -9,6 +9,7 @@ from django.utils import timezone
 from digests.models import Subscriber
 from digests.subscribers import address, reading
 from digests.subscribers.standing import Standing
+from radar_site.core.text import counted
 
 BATCH = 900
 Status = Subscriber.Status
@@ -30,7 +31,7 @@ class Summary:
             (len(self.problems), "skipped as unclear"),
         )
         rest = [f"{count:,} {words}" for count, words in counts if count]
-        return "; ".join([f"Added {self.added:,} subscriber{'s' * (self.added != 1)}", *rest]) + "."
+        return "; ".join([f"Added {counted(self.added, 'subscriber')}", *rest]) + "."
 
 
 @transaction.atomic

@@ -8,10 +8,10 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from digests.subscribers import address, standing
-from digests.subscribers.standing import Standing, squashed
+from digests.subscribers.standing import Standing
 from radar_site.core import limits
 from radar_site.core.errors import RadarError
-from radar_site.core.text import decode, one_line
+from radar_site.core.text import decode, one_line, squashed
 
 DELIMITERS = ",;\t|"
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 200, 200_000

@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from enum import IntEnum
 
+from radar_site.core.text import squashed
+
 
 class Standing(IntEnum):
     """Of several columns or rows about one address, the highest counts."""
@@ -12,11 +14,6 @@ class Standing(IntEnum):
     UNCONFIRMED = 1
     UNCLEAR = 2
     LEFT = 3
-
-
-def squashed(text: str) -> str:
-    """The same for "E-mail Address" and "email_address"."""
-    return re.sub(r"[\W_]+", "", text.casefold())
 
 
 def _words(text: str) -> frozenset[str]:

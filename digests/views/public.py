@@ -13,10 +13,10 @@ from digests import composing, editions, feed, pages
 from digests.models import Digest, Entry
 from digests.pages import Site
 from digests.views.caching import cached_page
+from radar_site.core.links import EDITORS_PATHS
 from radar_site.core.text import one_line
 
 LONGEST_QUERY = 200
-EDITORS_PATHS = ("/console/", "/admin/")
 
 
 def _digest(site: Site, slug: str) -> str:

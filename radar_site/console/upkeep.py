@@ -13,7 +13,7 @@ from radar_site.core.models import Event, Heartbeat, Run, Step
 STEPS = {
     "repositories": "stories.stack.lookup.find_repositories",
     "advisories": "stories.alerts.vulnerabilities.check",
-    "gaps": "stories.gaps.propose",
+    "gaps": "stories.proposals.propose",
     "prune": "radar_site.console.upkeep.prune",
 }
 PRUNERS = (

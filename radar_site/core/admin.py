@@ -1,11 +1,9 @@
 """The run log and the record of spending. Both can be read here, and never changed."""
 
-from typing import Any
-
 from django.contrib import admin
-from django.http import HttpRequest
 from django.urls import reverse
 
+from radar_site.core.admin_parts import QuickListAdmin, RecordAdmin
 from radar_site.core.models import Event, Run, Spend
 
 admin.site.site_header = admin.site.site_title = "Radar"
@@ -13,21 +11,10 @@ admin.site.index_title = "All records"
 admin.site.enable_nav_sidebar = False  # The console's bar leads everywhere, and the lists need the room.
 
 
-class Record(admin.ModelAdmin):
+class Record(RecordAdmin, QuickListAdmin):
+    """Not even deleted: deleting a day's spending would lift its cap."""
+
     ordering = ["-id"]
-    list_per_page = 30
-    show_full_result_count = False
-    show_facets = admin.ShowFacets.NEVER
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Deleting a day's spending would lift its cap.
-        return False
 
 
 @admin.register(Run)

@@ -3,6 +3,7 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
+from radar_site.core.links import EDITORS_PATHS
 from radar_site.core.models import Preferences
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -26,7 +27,7 @@ def editor_time_zone(get_response: Handler) -> Handler:
     """Show times behind the login in the editor's zone. Public pages show stored dates and skip the query."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if not request.path.startswith(("/console/", "/admin/")):
+        if not request.path.startswith(EDITORS_PATHS):
             return get_response(request)
         with timezone.override(Preferences.load().zone):
             return get_response(request)

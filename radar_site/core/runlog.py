@@ -21,7 +21,7 @@ INTERRUPTED = "Interrupted before it finished."
 
 @dataclass(frozen=True)
 class Result:
-    """What a step did: a sentence for people, and counts for the overview's charts."""
+    """What a step did: a sentence for people, and counts for code."""
 
     summary: str
     counts: dict[str, int] = field(default_factory=dict)

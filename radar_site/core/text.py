@@ -1,4 +1,4 @@
-"""Small conversions of untrusted text."""
+"""Small conversions of text, most of it untrusted."""
 
 import re
 
@@ -8,6 +8,7 @@ from radar_site.core.errors import RadarError
 
 # C0 and C1 controls but tab and newline, bidirectional overrides, and lone surrogates.
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:
@@ -27,3 +28,20 @@ def decode(data: bytes) -> str:
     if match is None:
         raise RadarError("This is not a text file. Save it as UTF-8 text and try again.")
     return str(match)
+
+
+def shortened(text: str, length: int) -> str:
+    if len(text) <= length:
+        return text
+    cut = text[: length - 1]
+    return (cut.rpartition(" ")[0] if " " in cut[length // 2 :] else cut) + "…"
+
+
+def squashed(text: str) -> str:
+    """The same for "E-mail Address" and "email_address"."""
+    return re.sub(r"[\W_]+", "", text.casefold())
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    """Such as "1 source" or "1,200 stories"."""
+    return f"{number:,} {one if number == 1 else many or one + 's'}"

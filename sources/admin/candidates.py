@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
+from radar_site.core.admin_parts import QuickListAdmin, RecordAdmin
 from sources import drafts
 from sources.identity import find_candidate, web_link
 from sources.models import Candidate, Sighting, Source
@@ -53,13 +54,10 @@ class CandidateList(ChangeList):
         self.is_cut_short = self.result_count >= MOST_LISTED
 
 
-class CandidateAdmin(admin.ModelAdmin):
+class CandidateAdmin(RecordAdmin, QuickListAdmin):
     list_display = ("title", "kind", "state", "relevance", "published", "reason")
     list_filter = (SourceFilter, "state", "kind")
-    list_per_page = 25
     paginator = FirstPages
-    show_full_result_count = False
-    show_facets = admin.ShowFacets.NEVER
     search_fields = ("title",)
     search_help_text = "Words from a title or a summary, or a link."
     ordering = ("-pk",)
@@ -70,17 +68,8 @@ class CandidateAdmin(admin.ModelAdmin):
         *("cited_by", "summary", "details", "body"),
     )
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Candidate | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Candidate | None = None) -> bool:
-        return False
-
     def has_triage_permission(self, request: HttpRequest) -> bool:
-        return super().has_change_permission(request)
+        return admin.ModelAdmin.has_change_permission(self, request)
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return CandidateList

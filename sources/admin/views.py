@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from radar_site.core import limits
 from radar_site.core.errors import RadarError
 from radar_site.core.jobs import enqueue
 from sources import adding, discovery, drafts, opml, scanning
@@ -110,7 +111,7 @@ def import_opml(request: HttpRequest) -> HttpResponse:
     form = OpmlForm(request.POST, request.FILES) if request.method == "POST" else OpmlForm()
     if form.is_valid():
         try:
-            imported = opml.import_file(form.cleaned_data["file"].read(opml.MOST_BYTES + 1))
+            imported = opml.import_file(form.cleaned_data["file"].read(limits.OPML_BYTES + 1))
         except RadarError as error:
             form.add_error("file", str(error))
         else:

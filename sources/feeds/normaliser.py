@@ -3,9 +3,9 @@
 import re
 from urllib.parse import urlsplit
 
-from radar_site.core.text import one_line
+from radar_site.core.text import one_line, shortened
 from sources.feeds.dates import read_date
-from sources.feeds.plain import shortened, summary_text, title_text
+from sources.feeds.plain import summary_text, title_text
 from sources.feeds.raw import RawEntry, RawFeed, in_good_time
 from sources.identity import as_given, digest, web_link
 from sources.values import Item, Page

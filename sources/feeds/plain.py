@@ -6,7 +6,7 @@ import sys
 
 from selectolax.lexbor import LexborHTMLParser
 
-from radar_site.core.text import one_line
+from radar_site.core.text import one_line, shortened
 
 LONGEST_SUMMARY = 1500
 DEEPEST_FORMATTING = 3
@@ -53,13 +53,6 @@ def _tidy(text: str) -> str:
         text = C1_CONTROL.sub(lambda match: match[0].encode("latin-1").decode("cp1252", "ignore"), text)
         text = text.replace("\ufeff", "").replace("\u200b", "")
     return one_line(text)
-
-
-def shortened(text: str, length: int) -> str:
-    if len(text) <= length:
-        return text
-    cut = text[: length - 1]
-    return (cut.rpartition(" ")[0] if " " in cut[length // 2 :] else cut) + "…"
 
 
 def title_text(title: str, *, is_text: bool = False) -> str:

@@ -5,6 +5,7 @@ import re
 
 from lxml import etree
 
+from radar_site.core.text import NOT_XML
 from sources.feeds.plain import unescaped
 from sources.feeds.raw import check_parts
 from sources.values import Unreadable
@@ -18,7 +19,6 @@ COMMENT = r"<!--(?:[^<-]++|<(?!!--)|-(?!->))*+-->"
 MENDABLE = re.compile(
     rf"{CDATA}|{COMMENT}|<!\[CDATA\[|\]\]>|&(?!(?:amp|lt|gt|quot|apos);)(?:#\w{{1,8}};(?:&#\w{{1,8}};)*+|[\w.-]{{1,32}};)?|<(?![^\W\d]|[/?!])"
 )
-FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 ENTITY = re.compile(rf"""<!ENTITY\s+([\w.-]+)\s+(["'])([^"'<]{{0,{LONGEST_ENTITY}}})\2""")
 
 
@@ -52,6 +52,6 @@ def mend(text: str, prolog: str = "") -> str:
             return ""
         if found.startswith("<![CDATA["):
             return found
-        return expansion or html.escape(FORBIDDEN.sub("", unescaped(found)))
+        return expansion or html.escape(NOT_XML.sub("", unescaped(found)))
 
-    return MENDABLE.sub(mended, FORBIDDEN.sub("", text))
+    return MENDABLE.sub(mended, NOT_XML.sub("", text))

@@ -1,7 +1,7 @@
 """When two links are the same thing. docs/scanning.md lists the rules."""
 
 from sources.identity.keys import candidate_key, digest, find_candidate
-from sources.identity.links import as_given, web_link, without_tracking
+from sources.identity.links import as_given, web_address, web_link, without_tracking
 from sources.identity.things import Thing, arxiv_id_of, package_of, repository_of, thing_at
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "package_of",
     "repository_of",
     "thing_at",
+    "web_address",
     "web_link",
     "without_tracking",
 ]

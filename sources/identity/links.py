@@ -7,6 +7,8 @@ from posixpath import normpath
 from typing import NamedTuple
 from urllib.parse import parse_qsl, unquote, urljoin, urlsplit
 
+from radar_site.core.errors import RadarError
+
 LONGEST_LINK = 4000
 # A scan takes apart every link of every feed, and `urlsplit` is several times slower than this.
 WEB_LINK = re.compile(
@@ -103,6 +105,16 @@ def as_given(link: str, base: str = "") -> str:
 def web_link(link: str, base: str = "") -> str:
     """The absolute http(s) form of a link, or "" if it has none."""
     return as_given(link, base).replace(" ", "%20")
+
+
+def web_address(typed: str) -> str:
+    """An address as people type it, which is often without its scheme."""
+    typed = typed.strip().strip("<>\"'")
+    typed = re.sub(r"^feed:(?=https?:)", "", re.sub(r"^feed://", "http://", typed))
+    bare = re.match(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?([/?#]|$)", typed)
+    if url := web_link(f"https://{typed}" if bare else typed):
+        return url
+    raise RadarError("That is not a web address. One looks like this: https://example.com/blog")
 
 
 def _unwrapped(link: Link) -> Link:

@@ -4,7 +4,6 @@ import re
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply
 from radar_site.core.text import one_line, printable
 from sources.feeds.plain import summary_text
@@ -18,16 +17,6 @@ READ_MORE = re.compile(
     re.IGNORECASE,
 )
 UNSPACED_SCRIPT = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u4e00-\u9fff]")
-
-
-def web_address(typed: str) -> str:
-    """An address as people type it, which is often without its scheme."""
-    typed = typed.strip().strip("<>\"'")
-    typed = re.sub(r"^feed:(?=https?:)", "", re.sub(r"^feed://", "http://", typed))
-    bare = re.match(r"(localhost|[\w-]+(\.[\w-]+)+)(:\d+)?([/?#]|$)", typed)
-    if url := web_link(f"https://{typed}" if bare else typed):
-        return url
-    raise RadarError("That is not a web address. One looks like this: https://example.com/blog")
 
 
 def parsed(markup: str) -> LexborHTMLParser:

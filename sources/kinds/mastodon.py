@@ -5,7 +5,8 @@ from urllib.parse import SplitResult, urlsplit
 
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply
-from sources.kinds import html, posts
+from sources.identity import web_address
+from sources.kinds import posts
 from sources.values import Kind, Request
 
 HANDLE = re.compile(r"@?([\w.-]+)@([\w-]+(?:\.[\w-]+)+)")
@@ -17,7 +18,7 @@ def clean(target: str) -> str:
     typed = target.strip()
     if handle := HANDLE.fullmatch(typed.rpartition("/")[2]):
         return f"https://{handle[2].lower()}/@{handle[1]}"
-    url = urlsplit(html.web_address(typed))
+    url = urlsplit(web_address(typed))
     if profile := PROFILE.fullmatch(url.path):
         return f"{url.scheme}://{url.netloc}/{profile[1]}"
     raise RadarError("Give a Mastodon account as @name@server, or the address of a profile or a hashtag.")

@@ -9,6 +9,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply
 from sources.feeds.raw import in_good_time
+from sources.identity import web_address
 from sources.kinds import html, novelty
 from sources.kinds.replies import moment
 from sources.models import Source
@@ -109,5 +110,5 @@ KIND = Kind(
     read,
     follows_moves=True,
     hint="The address of a page that lists posts. Links that appear on it from now on become items.",
-    clean=html.web_address,
+    clean=web_address,
 )

@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Any
 
 from radar_site.core.fetch import FetchError, Reply
+from radar_site.core.text import shortened
 from sources.feeds.dates import read_date
-from sources.feeds.plain import shortened
 from sources.values import Item, Unreadable
 
 

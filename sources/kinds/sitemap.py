@@ -11,8 +11,8 @@ from lxml.etree import _Element as Element
 from radar_site.core.fetch import Reply, as_text, unpacked
 from sources.feeds import xml
 from sources.feeds.raw import in_good_time
-from sources.identity import web_link
-from sources.kinds import html, novelty
+from sources.identity import web_address, web_link
+from sources.kinds import novelty
 from sources.kinds.replies import moment
 from sources.models import Source
 from sources.values import Item, Kind, Page, Request, Unreadable
@@ -105,6 +105,6 @@ KIND = Kind(
     follows_moves=True,
     every=3600,
     hint="The address of a sitemap.xml. Pages that appear in it from now on become items.",
-    clean=html.web_address,
+    clean=web_address,
     recognise=recognise,
 )

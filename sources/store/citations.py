@@ -8,8 +8,8 @@ from typing import Any
 from django.conf import settings
 from django.utils import timezone
 
-from radar_site.core.text import one_line, printable
-from sources.feeds.plain import LONGEST_SUMMARY, shortened
+from radar_site.core.text import one_line, printable, shortened
+from sources.feeds.plain import LONGEST_SUMMARY
 from sources.identity import Thing, as_given, digest, thing_at, without_tracking
 from sources.models import Source
 from sources.values import Item

@@ -8,8 +8,7 @@ from django.utils import timezone
 
 from radar_site.core.errors import RadarError
 from radar_site.core.models import Preferences
-from radar_site.core.text import printable
-from sources.feeds.plain import shortened
+from radar_site.core.text import printable, shortened
 from sources.identity import without_tracking
 from sources.kinds.html import as_markdown
 from sources.models import Candidate, Sighting

@@ -2,8 +2,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from radar_site.core.admin_parts import QuickListAdmin, RecordAdmin, act_on_each
 from stories import decisions
-from stories.admin.acting import QuickListAdmin, RecordAdmin, act_on_each
 from stories.models import Decision, Story
 
 

@@ -3,9 +3,9 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from radar_site.core.admin_parts import QuickListAdmin, RecordAdmin, act_on_each
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
-from stories.admin.acting import QuickListAdmin, RecordAdmin, act_on_each
 from stories.models import Gap, Query, Tool
 from stories.stack import editing
 

@@ -11,10 +11,10 @@ from django.http import HttpRequest
 from django.utils.html import format_html
 
 from radar_site.core import links
+from radar_site.core.admin_parts import QuickListAdmin, RecordAdmin, act_on_each
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
 from stories import adoption, decisions
-from stories.admin.acting import QuickListAdmin, RecordAdmin, act_on_each
 from stories.models import Decision, Story
 
 STANDING = ("status", "verification", "written_by", "created_at", "snoozed_until", "adopted_at")

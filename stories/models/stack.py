@@ -129,7 +129,7 @@ class Query(Search):
 
     source = models.ForeignKey(Source, models.SET_NULL, null=True, blank=True, related_name="queries")
 
-    # Its recent yield, once `gaps.with_yield` has counted it.
+    # Its recent yield, once `proposals.with_yield` has counted it.
     found = kept = liked = killed = 0
 
     class Meta:

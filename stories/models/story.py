@@ -112,3 +112,13 @@ class Story(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def is_asleep(self) -> bool:
+        return self.snoozed_until is not None and self.snoozed_until > timezone.now()
+
+    @classmethod
+    def fields_from(cls, candidate: Candidate) -> dict[str, str]:
+        """The public fields that a new story takes from its lead report."""
+        category = cls.Category.PAPER if candidate.kind == Candidate.Kind.PAPER else cls.Category.LAUNCH
+        return {"url": candidate.url, "title": candidate.title, "category": category}

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from radar_site.core import markup
-from radar_site.core.text import one_line
-from sources.feeds.plain import shortened
+from radar_site.core.text import one_line, shortened
 from sources.models import Candidate
 from stories.newsroom import prose
 

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from sources.models import Candidate
+
 LONGEST = 200
 # A dotted number is tried first, so that the digits in "s3fs-1.2" and "log4j-2.0" stay in the name.
 NUMBERS = (
@@ -55,6 +57,10 @@ def parse(tag: str) -> Version | None:
     while (shorter := TAG_WORDS.sub("", component.rstrip("-_@/=.:^~>< "))) != component:
         component = shorter
     return Version(tuple(numbers), stage, tag[found.start() :], component)
+
+
+def of(candidate: Candidate) -> Version | None:
+    return parse(str(candidate.facts.get("version") or ""))
 
 
 def is_newer(tag: str, than: str) -> bool:

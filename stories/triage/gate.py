@@ -18,19 +18,19 @@ ADVERT = re.compile(r"(?i)[\[(](?:sponsor(?:ed)?|ad|advertisement)[\])]|sponsore
 
 def _line(candidate: Candidate) -> tuple[str, str] | None:
     """What a release is a version of."""
-    version = versions.parse(str(candidate.facts.get("version", "")))
+    version = versions.of(candidate)
     if candidate.kind != Candidate.Kind.RELEASE or not candidate.facts.get("repo"):
         return None
     return str(candidate.facts["repo"]).lower(), version.component if version else ""
 
 
 def _is_prerelease(candidate: Candidate) -> bool:
-    version = versions.parse(str(candidate.facts.get("version", "")))
+    version = versions.of(candidate)
     return bool(candidate.facts.get("prerelease") or (version and version.is_prerelease))
 
 
 def _order(release: Candidate) -> tuple[object, ...]:
-    version = versions.parse(str(release.facts.get("version", "")))
+    version = versions.of(release)
     return version.numbers if version else (), release.published_at, release.pk
 
 

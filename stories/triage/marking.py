@@ -4,6 +4,8 @@ import re
 from bisect import bisect
 from datetime import timedelta
 
+from django.utils.text import get_text_list
+
 from sources.models import Candidate
 from stories.stack import versions
 from stories.triage import naming, signs
@@ -27,8 +29,7 @@ STABLE = re.compile(r"(?i)\b(?:generally available|general availability|stable r
 def listed(interests: list[Interest]) -> str:
     """Up to three of them, without "Claude" where "Claude Code" is there."""
     names = (each.name for each in interests if not any(each.stems < other.stems for other in interests))
-    *others, last = list(dict.fromkeys(names))[:3]
-    return f"{', '.join(others)} and {last}" if others else last
+    return str(get_text_list([*dict.fromkeys(names)][:3], "and"))
 
 
 def _fit(case: Case) -> Mark:
@@ -100,7 +101,7 @@ def _novelty(case: Case) -> Mark:
     if case.upgraded and case.candidate.kind != Kind.RELEASE:
         return 4, "It is a new version."
     if case.upgraded:
-        version = versions.parse(str(case.candidate.facts.get("version", "")))
+        version = versions.of(case.candidate)
         steps = {1: (4, "It is a major release."), 2: (2, "It is a minor release.")}
         return steps.get(len(version.numbers) if version else 0, (1, "It is a small release."))
     if case.is_talk:
@@ -121,7 +122,7 @@ def _maturity(case: Case) -> Mark:
             return mark, f"It says “{found[0]}”."
     if (facts.get("stars") or 0) >= ESTABLISHED_STARS:
         return 5, f"It has {facts['stars']:,} stars."
-    if version := versions.parse(str(facts.get("version", ""))):
+    if version := versions.of(case.candidate):
         return 5 if version.numbers >= (1,) else 3, f"It is at version {version.text}."
     return 3, "Its maturity is unknown."
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from urllib.parse import urlsplit
 
+from radar_site.core.text import squashed
 from sources.models import Candidate
 from stories.models import Tool
 from stories.triage import signs, words
@@ -37,10 +38,6 @@ def own_name(candidate: Candidate) -> str:
     return str(packages[0] if packages else urlsplit(candidate.url).path.rstrip("/").rpartition("/")[2])
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
-
-
 def is_from_repository(interest: Interest, candidate: Candidate) -> bool:
     repo = interest.tool.repo.lower() if interest.tool else ""
     return bool(repo) and str(candidate.facts.get("repo", "")).lower() == repo
@@ -48,9 +45,9 @@ def is_from_repository(interest: Interest, candidate: Candidate) -> bool:
 
 def is_itself(interest: Interest, candidate: Candidate) -> bool:
     """The item is the home of a tool that the user already has."""
-    if candidate.kind not in (Candidate.Kind.REPOSITORY, Candidate.Kind.PACKAGE, Candidate.Kind.MCP_SERVER):
+    if candidate.kind not in Candidate.TOOL_HOMES:
         return False
-    return is_from_repository(interest, candidate) or _plain(own_name(candidate)) == _plain(interest.short_name)
+    return is_from_repository(interest, candidate) or squashed(own_name(candidate)) == squashed(interest.short_name)
 
 
 def is_from_maker(interest: Interest, candidate: Candidate) -> bool:

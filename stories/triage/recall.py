@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from radar_site.core.models import Preferences
 from sources.models import Candidate, Sighting
+from stories import decisions
 from stories.models import Assessment, Decision, Story
 
 State, Outcome = Candidate.State, Assessment.Outcome
@@ -66,7 +67,7 @@ def neighbours(batch: Collection[Candidate], events: Collection[int]) -> QuerySe
     ids = {*triaged.exclude(event=None).order_by("-published_at").values_list("pk", flat=True)[:MOST_NEIGHBOURS]}
     unpruned = Q(assessment__isnull=False) | Q(story__isnull=False)
     ids.update(Candidate.objects.filter(unpruned, event__in=events).values_list("pk", flat=True))
-    waiting = Story.objects.filter(status__in=[*Story.UNDECIDED, Story.Status.APPROVED]).exclude(candidate__event=None)
+    waiting = Story.objects.filter(status__in=decisions.OPEN).exclude(candidate__event=None)
     ids.update(waiting.order_by("-id").values_list("candidate", flat=True)[:MOST_COVERED])
     return Candidate.objects.filter(pk__in=ids - {candidate.pk for candidate in batch}).order_by("pk")
 

@@ -64,13 +64,7 @@ def _mark_again(ruling: Ruling, story: Story, rules: Rubric) -> None:
 
 def _open_story(ruling: Ruling, rules: Rubric) -> Story:
     candidate, fields = ruling.case.candidate, _fields(ruling, rules)
-    category = Story.Category.PAPER if candidate.kind == Candidate.Kind.PAPER else Story.Category.LAUNCH
-    public = {
-        "url": candidate.url,
-        "title": candidate.title,
-        "category": category,
-        "summary": extract.as_markdown(candidate),
-    }
+    public = Story.fields_from(candidate) | {"summary": extract.as_markdown(candidate)}
     story, created = Story.objects.get_or_create(candidate=candidate, defaults=public | fields)
     if not created:  # Triage dropped it before, and it has earned its place back.
         status = Story.Status.IN_REVIEW if story.written_by else Story.Status.SHORTLISTED

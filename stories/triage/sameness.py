@@ -112,7 +112,7 @@ def _are_different_things(a: Report, b: Report) -> bool:
         return True
     # A repository and an article are one event only if the article names it.
     for thing, text in ((one, b.gist), (other, a.gist)):
-        is_home = thing.kind in (Kind.REPOSITORY, Kind.PACKAGE, Kind.MCP_SERVER)
+        is_home = thing.kind in Candidate.TOOL_HOMES
         if is_home and not words.stems(naming.own_name(thing)) <= text.terms:
             return True
     # "Kiln: a build tool" and "Forge: a build tool".

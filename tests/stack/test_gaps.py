@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from sources.adding import ensure_source
 from sources.models import Source
-from stories import decisions, gaps
+from stories import decisions, proposals
 from stories.models import Proposal, Query, Tool
 from stories.stack import editing, watching
 from tests.factories import make_candidate, make_story
@@ -15,7 +15,7 @@ pytestmark = pytest.mark.django_db
 
 
 def proposed(step):
-    gaps.propose(step)
+    proposals.propose(step)
     return {(each.action, each.service, each.text): each for each in Proposal.objects.pending()}
 
 
@@ -57,16 +57,16 @@ def test_proposals_change_nothing_until_applied(step):
     load("mcp_servers: [mail]\nactive_projects: [secret]\nknown_gaps: [OCR]")
     [proposal] = proposed(step).values()
     assert targets("github_search") == ["OCR"]
-    gaps.apply(proposal)
+    proposals.apply(proposal)
     assert targets("github_search") == ["OCR", "OCR mcp"]
     assert proposed(step) == {}
     with pytest.raises(decisions.Conflict):
-        gaps.apply(proposal)
+        proposals.apply(proposal)
 
 
 def test_a_dismissed_proposal_is_not_made_again(step):
     load("mcp_servers: [mail]\nknown_gaps: [OCR]")
-    gaps.dismiss(*proposed(step).values())
+    proposals.dismiss(*proposed(step).values())
     assert proposed(step) == {}
 
 
@@ -79,7 +79,7 @@ def test_only_a_working_search_that_yields_nothing_is_retired(step):
     make_candidate(source=Source.objects.get(kind="hn"), state="dropped")
     found = proposed(step)
     assert list(found) == [("retire", "hn", "OCR")]
-    gaps.apply(*found.values())
+    proposals.apply(*found.values())
     load("known_gaps: [OCR]")
     assert targets("hn") == []
 

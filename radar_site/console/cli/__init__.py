@@ -38,6 +38,7 @@ COMMANDS = {
     "mcp": "operations.mcp",
     "manage": "operations.manage",
 }
+ACTOR = "the command line"
 # These must work when the database doesn't, or have a home of their own.
 PREPARE_THEMSELVES = {"demo", "doctor", "restore", "stop"}
 

@@ -1,12 +1,11 @@
 import click
 
+from radar_site.console.cli import ACTOR
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
 from sources.models import Candidate
 from stories import why as explaining
 from stories.models import Story
-
-ACTOR = "the command line"
 
 
 @click.command()

@@ -1,11 +1,10 @@
 import click
 
+from radar_site.console.cli import ACTOR
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
 from stories import adoption, decisions
 from stories.models import Story
-
-ACTOR = "the command line"
 
 story_id = click.argument("story_id", metavar="ID", type=int)
 

@@ -12,7 +12,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import F
 
 from radar_site.core.models import Event, Spend
-from sources.adding import public_address
+from sources.drafts import public_address
 from sources.models import Candidate, Sighting, Source
 from stories.models import Story
 

@@ -12,10 +12,10 @@ from digests import addresses, composing, dialects, editions, mail, markdown, pu
 from digests.models import Digest, Publication
 from digests.outputs import static_site
 from digests.subscribers import exporting, importing, membership
+from radar_site.console.cli import ACTOR
 from radar_site.core import limits
 from radar_site.core.errors import RadarError
 
-ACTOR = "command line"
 MOST_PROBLEMS_SHOWN = 50
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from radar_site.core import limits
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
 from sources import adding, opml
@@ -35,7 +36,7 @@ def sources() -> None:
 def _import(path: Path) -> None:
     with click.open_file(str(path), "rb") as file:
         # One byte past the limit is enough to refuse a file.
-        imported = opml.import_file(file.read(opml.MOST_BYTES + 1))
+        imported = opml.import_file(file.read(limits.OPML_BYTES + 1))
     for note in imported.notes:
         click.echo(note, err=True)
     click.echo(imported)

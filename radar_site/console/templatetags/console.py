@@ -3,7 +3,6 @@
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
-from urllib.parse import urlsplit
 
 from django import template
 from django.conf import settings
@@ -15,10 +14,12 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from radar_site.console import health
-from radar_site.core import killswitch
+from radar_site.core import killswitch, links
 from stories.models import Story
 
 register = template.Library()
+register.filter("web", links.if_web)
+register.filter("host", links.site_name)
 
 SECTIONS = {
     "Queue": "console:queue",
@@ -87,20 +88,6 @@ def live(element_id: str, url: str, seconds: int) -> SafeString:
 @register.simple_tag
 def badge(state: str, label: str = "") -> SafeString:
     return format_html('<span class="badge {}">{}</span>', TONES.get(state, ""), label or state.capitalize())
-
-
-@register.filter
-def web(url: str) -> str:
-    """The address if a link may safely lead there, and nothing otherwise."""
-    return url if url.lower().startswith(("http://", "https://")) else ""
-
-
-@register.filter
-def host(url: str) -> str:
-    try:
-        return (urlsplit(url).hostname or "").removeprefix("www.")
-    except ValueError:
-        return ""
 
 
 @register.filter

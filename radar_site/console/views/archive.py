@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from radar_site.console.templatetags.console import web
 from radar_site.console.views.paging import page_of
+from radar_site.core import links
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
 from sources.models import Candidate
@@ -27,7 +27,7 @@ SHELVES = {
 def archive(request: HttpRequest) -> HttpResponse:
     words, shelf = one_line(request.GET.get("q", "")), request.GET.get("in", "")
     shelf = shelf if shelf in SHELVES else ""
-    if web(words):
+    if links.if_web(words):
         return redirect(f"{reverse('console:why')}?{urlencode({'url': words})}")
     if shelf == EVERYTHING:
         candidates = Candidate.objects.search(words) if words else Candidate.objects.all()

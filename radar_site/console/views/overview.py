@@ -135,5 +135,4 @@ def go(request: HttpRequest) -> str:
 def share_totals(request: HttpRequest) -> str:
     public = "public" in request.POST
     Preferences.objects.update(public_run_totals=public)
-    Publication.touch()
     return "Anyone can now see the totals." if public else "The totals are private again."

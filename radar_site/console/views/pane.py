@@ -4,7 +4,6 @@ from itertools import groupby
 from typing import Any
 
 from django.http import HttpRequest
-from django.utils import timezone
 
 from radar_site.core.claude import gateway
 from stories import adoption, decisions, trials
@@ -41,12 +40,12 @@ def state(story: Story, unfinished: dict[str, bool] | None = None) -> str:
     return ".".join([str(story.revision), *(name for name, waiting in unfinished.items() if waiting)])
 
 
-def _allowed(story: Story, asleep: bool) -> dict[str, bool]:
+def _allowed(story: Story) -> dict[str, bool]:
     allowed = {action.value: story.status in move.origins for action, move in decisions.MOVES.items()}
     allowed[Decision.Action.UPGRADE] &= story.breaking
     allowed[Decision.Action.ADOPT] &= not story.breaking and not story.adopted_at
-    allowed[Decision.Action.RESTORE] &= asleep or story.status not in Story.UNDECIDED
-    allowed[Decision.Action.SNOOZE] &= not asleep
+    allowed[Decision.Action.RESTORE] &= story.is_asleep or story.status not in Story.UNDECIDED
+    allowed[Decision.Action.SNOOZE] &= not story.is_asleep
     return allowed
 
 
@@ -63,19 +62,18 @@ def opened(request: HttpRequest, pk: int | None) -> dict[str, Any]:
 def context(story: Story) -> dict[str, Any]:
     weights, assignment = Rubric.load(), story.assignments.last()
     unfinished = _unfinished(story, assignment)
-    asleep = story.snoozed_until is not None and story.snoozed_until > timezone.now()
     citations = sorted(
         events.citations([story])[story.pk][:MOST_CITATIONS],
         key=lambda sighting: (sighting.candidate_id != story.candidate_id, sighting.candidate_id),
     )
-    allowed, checks = _allowed(story, asleep), list(story.checks.all())
+    allowed, checks = _allowed(story), list(story.checks.all())
     claims = list(story.claims.all())
     # Beside itself, a sentence that is the source's own would only be read twice.
     copied = [claim for claim in claims if claim.supported and claim.text == claim.quote]
     return {
         "story": story,
         "can": allowed,
-        "asleep": asleep,
+        "asleep": story.is_asleep,
         "gap": adoption.gap_to_close(story) if allowed["adopt"] else None,
         "editing": "",
         "merging": None,

@@ -12,7 +12,7 @@ from radar_site.console.views.paging import page_of
 from radar_site.core import limits
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
-from stories import gaps as hunting
+from stories import proposals
 from stories.models import Gap, Proposal, Query, Tool
 from stories.stack import editing, exporting, importing
 
@@ -70,7 +70,7 @@ def gaps(request: HttpRequest) -> HttpResponse:
         except RadarError as refusal:
             error = str(refusal)
     page = page_of(Gap.objects.order_by(F("closed_at").desc(nulls_first=True), "-id"), request)
-    searches = hunting.with_yield(Query.objects.filter(Q(gap__in=page.rows) | Q(gap=None)))
+    searches = proposals.with_yield(Query.objects.filter(Q(gap__in=page.rows) | Q(gap=None)))
     context = {
         "page": page,
         "gaps": [(gap, [search for search in searches if search.gap_id == gap.pk]) for gap in page.rows],
@@ -98,7 +98,7 @@ def change_gap(request: HttpRequest, pk: int) -> str:
 def answer_proposal(request: HttpRequest, pk: int) -> str:
     proposal = get_object_or_404(Proposal, pk=pk)
     if "apply" in request.POST:
-        hunting.apply(proposal)
+        proposals.apply(proposal)
         return f"Done: {proposal}."
-    hunting.dismiss(proposal)
+    proposals.dismiss(proposal)
     return "Dismissed. Radar won’t suggest it again."

@@ -12,8 +12,6 @@ from radar_site.core import limits
 from radar_site.core.errors import RadarError
 from radar_site.core.text import one_line
 
-LARGEST_FILE = 100 * limits.MB
-
 
 def subscribers(request: HttpRequest) -> HttpResponse:
     words = one_line(request.GET.get("q", ""))
@@ -31,14 +29,13 @@ def subscribers(request: HttpRequest) -> HttpResponse:
 def import_file(request: HttpRequest) -> str:
     if not (uploads := request.FILES.getlist("file")):
         raise RadarError("Choose a file first.")
-    summary = importing.import_csv(contents(uploads[0], LARGEST_FILE))
+    summary = importing.import_csv(contents(uploads[0], limits.SUBSCRIBER_FILE_BYTES))
     warn(request, summary.problems)
     return str(summary)
 
 
 def export(request: HttpRequest) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": 'attachment; filename="subscribers.csv"'}
-    return StreamingHttpResponse(exporting.csv_lines(), "text/csv; charset=utf-8", headers=headers)
+    return exporting.download()
 
 
 @action("console:subscribers")

@@ -1,3 +1,5 @@
+"""What the apps' admin pages share."""
+
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
@@ -40,7 +42,7 @@ def act_on_each(request: HttpRequest, rows: Iterable[Row], act: Callable[[Row], 
             act(row)
             count += 1
         except RadarError as error:
-            refusals.append(str(error))
+            refusals.append(str(error) if str(row) in str(error) else f"{row}: {error}")
     if count:
         messages.success(request, f"{done}: {count}.")
     for refusal in refusals[:MOST_REFUSALS_SHOWN]:
