@@ -56,9 +56,7 @@ def _watch_releases() -> None:
 def _hunt_gaps() -> None:
     Query.objects.filter(gap__closed_at__isnull=False).update(source=None)
     for query in Query.objects.filter(Q(gap=None) | Q(gap__closed_at=None), source=None):
-        # A source's name is shown as a story's "via", so it doesn't hold the gap's words.
-        name = query.get_service_display().removeprefix("the ")
-        query.source = ensure_source(query.service, query.text, name=name, origin=Source.Origin.GAP, tier=Source.Tier.B)
+        query.source = ensure_source(query.service, query.text, origin=Source.Origin.GAP, tier=Source.Tier.B)
         query.save(update_fields=["source"])
     Source.objects.filter(origin=Source.Origin.GAP, queries=None).delete()
 

@@ -11,7 +11,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from digests import composing, dialects, editions, markdown, publishing
 from radar_site.core.text import one_line
+from sources.models import Source
 from stories.models import Gap, Story, Tool
+from stories.stack import editing
 from tests.digests.github import GitHub
 from tests.digests.samples import approved, configure, draft, layout, publish, readers
 from tests.digests.smtp import part
@@ -82,6 +84,19 @@ def test_a_marker_in_the_stack_is_in_the_brief_and_in_no_public_output(everythin
     assert len(outputs) > 25
     for telling in (MARKER, "breaking", "already have", "skip this", "/console/", "note to the editor"):
         assert [name for name, text in outputs.items() if telling in text.lower()] == []
+
+
+def test_a_gaps_searches_show_their_words_to_the_editor_alone(everything_public, command):
+    editing.add_gap(f"{MARKER} grooming")
+    assert [line.split("\t")[4] for line in command("sources", "list").stdout.splitlines()] == [
+        f"Hacker News search: {MARKER} grooming",
+        f"GitHub search: {MARKER} grooming",
+        f"MCP registry: {MARKER}",
+    ]
+    for source in Source.objects.all():
+        approved(source.kind, candidate=make_candidate(source=source))
+    assert MARKER not in command("sources", "export").stdout
+    assert [name for name, text in everything_public().items() if MARKER in text.lower()] == []
 
 
 def test_no_section_order_or_verdict_tells_that_a_story_is_an_alert_or_a_duplicate():
