@@ -35,7 +35,7 @@ def test_an_address_wrapped_in_ipv6_is_judged_as_itself(address):
 
 def test_by_default_loopback_is_refused_with_the_way_to_allow_it(settings, site):
     settings.RADAR_ALLOWED_NETWORKS = "public"
-    with pytest.raises(Refused, match=r"set RADAR_ALLOWED_NETWORKS=public,127\.0\.0\.1"):
+    with pytest.raises(Refused, match=r"Set RADAR_ALLOWED_NETWORKS=public,127\.0\.0\.1 if you trust it\.$"):
         fetch(site.serve("/feed"))
     assert not site.requests
 

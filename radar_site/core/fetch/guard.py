@@ -79,7 +79,7 @@ def resolve(host: str, port: int) -> list[str]:
 
 def _refusal(host: str, cause: str) -> Refused:
     setting = ",".join(filter(None, [settings.RADAR_ALLOWED_NETWORKS, host]))
-    return Refused(f"Radar may not connect to {host}, {cause}. If you trust it, set RADAR_ALLOWED_NETWORKS={setting}")
+    return Refused(f"Radar may not connect to {host}, {cause}. Set RADAR_ALLOWED_NETWORKS={setting} if you trust it.")
 
 
 def permitted_addresses(host: str, port: int, *, configured: bool = False) -> list[str]:

@@ -112,7 +112,8 @@ def opened(name: str) -> Iterator[Folder]:
             raise FetchError(f"The mailbox has no folder named “{name}”.")
         yield Folder(connection, str(int(connection.response("UIDVALIDITY")[1][0] or 0)))
     except ssl.SSLCertVerificationError as error:
-        raise FetchError(f"The certificate of {login.host} can't be trusted: {error.verify_message}") from None
+        reason = error.verify_message.rstrip(".")
+        raise FetchError(f"The certificate of {login.host} can't be trusted: {reason}.") from None
     except (OSError, imaplib.IMAP4.error):
         # The server's own words are left out, as they can repeat the login.
         raise FetchError(f"The mail server {login.host} could not be reached, or broke off.") from None
