@@ -18,6 +18,7 @@ from django.db.migrations.state import ProjectState
 from django.utils import timezone
 from django_q.models import OrmQ, Schedule
 
+from digests.models import Digest, Subscriber
 from radar_site.console import firstuse, health, homelocks
 from radar_site.core import killswitch, leases
 from radar_site.core.errors import RadarError
@@ -26,6 +27,7 @@ from radar_site.core.models import Heartbeat, KillSwitch, Lease
 FILE = "backup"  # The alias under which Django opens a backup.
 BATCH = 2000
 RUNNING = "Radar is running. End `radar serve` and every `radar worker`, then restore."
+REWOUND = "A backup was restored while this was being mailed. Some of those who are waiting may have had it."
 
 
 @contextmanager
@@ -122,6 +124,16 @@ def _upgrade(backup: MigrationExecutor) -> None:
     # Locks, jobs and logins belong to the moment of the backup. Jobs are also signed with its secret key.
     for model in (Lease, Heartbeat, KillSwitch, OrmQ, Schedule, Session):
         model.objects.using(FILE).all().delete()
+    mailing = Digest.objects.using(FILE).public().filter(mail_status=Digest.Mail.SENDING)
+    mailing.update(mail_status=Digest.Mail.PAUSED, mail_note=REWOUND)
+
+
+def _keep_out_those_who_left(backup: Path) -> None:
+    """A reader's wish to leave, or to be erased, outlasts a restore."""
+    with _opened(backup), transaction.atomic(using=FILE):
+        for left in Subscriber.objects.exclude(status=Subscriber.Status.ACTIVE).iterator(BATCH):
+            earlier = Subscriber.objects.using(FILE).listed().filter(key=left.key)
+            earlier.update(status=left.status, email=left.email, left_at=left.left_at)
 
 
 def _keep_what_is_there() -> Path:
@@ -150,6 +162,7 @@ def restore(path: Path) -> Path:
         except DatabaseError:
             raise RadarError(f"{path} is not a Radar backup, or is damaged. Nothing was changed.") from None
         replaced = _keep_what_is_there()
+        _keep_out_those_who_left(copy)
         # Set first: a restore rewinds deliveries and spend, and must not come up running if it is cut short.
         killswitch.stop()
         if connection.vendor == "sqlite":

@@ -84,3 +84,22 @@ def test_a_running_radar_is_backed_up_but_not_restored(radar, tmp_path):
     assert "already there" in radar.run("backup", backup, check=False).stderr
     assert backup.stat().st_mode & 0o077 == 0
     radar.run("restore", backup)
+
+
+def test_a_restore_pauses_mail_under_way_and_brings_back_nobody_who_left(radar, site):
+    radar.env |= {"RADAR_SMTP_URL": f"file://{radar.home}/mail", "RADAR_PUBLIC_URL": "https://news.example.org"}
+    follow_the_news(radar, site)
+    radar.run("now")
+    radar.run("manage", "shell", "-c", "from tests.digests.samples import *; configure(from_address='ed@example.org')")
+    radar.run("subscribers", "import", "-", input="ada@example.org\nbob@example.org\ncy@example.org\n")
+    radar.run("approve", radar.export("stories")[0]["id"])
+    radar.run("publish", "--yes")
+    backup = radar.run("backup").stdout.strip()
+    radar.run("subscribers", "import", "-", input="email,status\nbob@example.org,unsubscribed\n")
+    radar.run("subscribers", "erase", "cy@example.org")
+
+    radar.run("restore", backup)
+    rows = contents(radar)
+    readers = {(row["email"], row["status"]) for (model, _), row in rows.items() if model == "digests.subscriber"}
+    assert readers == {("ada@example.org", "active"), ("bob@example.org", "unsubscribed"), ("", "erased")}
+    assert rows["digests.digest", 1]["mail_status"] == "paused"
