@@ -55,6 +55,10 @@ def _remove(folder: Path, name: str) -> None:
 def export(folder: Path, url: str) -> int:
     """Bring the folder up to date with the site as readers will find it at `url`. Gives the number of files."""
     folder = folder.expanduser().resolve()
+    if settings.RADAR_HOME.resolve().is_relative_to(folder):
+        raise RadarError(f"Uploading {folder} would publish Radar's database and keys. Choose an empty folder.")
+    if "?" in url or "#" in url:
+        raise RadarError("Give the site's address without a “?” or a “#”, as in https://you.github.io/radar.")
     before, written = _inventory(folder), set()
     files.write(folder / INVENTORY, json.dumps(sorted(before), indent=0).encode())
     try:

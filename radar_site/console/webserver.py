@@ -30,6 +30,8 @@ def claim(host: str, port: int) -> str:
     except OSError as error:
         reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
         raise RadarError(f"Can't listen on {host}:{port}: {reason}. Choose another with --host or --port.") from None
+    except UnicodeError:
+        raise RadarError("--host takes an address or a host name, such as 127.0.0.1.") from None
     address, names = str(where[0]), [host]
     if ipaddress.ip_address(address).is_unspecified:
         own = [entry.address for card in psutil.net_if_addrs().values() for entry in card if entry.family == family]

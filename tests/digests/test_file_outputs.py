@@ -120,7 +120,16 @@ def test_a_withdrawn_digest_leaves_the_export_and_other_files_stay(tmp_path, job
 
 
 def test_an_export_never_overwrites_another_site(command, tmp_path):
-    (tmp_path / "index.html").write_text("Mine")
+    (folder := tmp_path / "site").mkdir()
+    (folder / "index.html").write_text("Mine")
     with pytest.raises(RadarError, match="did not write"):
-        command("site", "export", tmp_path, "--url", "https://ada.example")
-    assert (tmp_path / "index.html").read_text() == "Mine"
+        command("site", "export", folder, "--url", "https://ada.example")
+    assert (folder / "index.html").read_text() == "Mine"
+
+
+def test_an_export_is_kept_apart_from_the_database_and_takes_a_plain_address(command, home):
+    for folder in (home, home.parent):
+        with pytest.raises(RadarError, match="database and keys"):
+            command("site", "export", folder, "--url", "https://ada.example")
+    with pytest.raises(RadarError, match="without a"):
+        command("site", "export", home / "site", "--url", "https://ada.example/?ref=x")

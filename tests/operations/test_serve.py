@@ -9,7 +9,7 @@ import pytest
 from django.utils import timezone
 from django_q.models import Schedule
 
-from radar_site.console import health, supervisor
+from radar_site.console import health, supervisor, webserver
 from radar_site.core import jobs, leases
 from radar_site.core.errors import RadarError
 from radar_site.core.models import Heartbeat
@@ -56,6 +56,11 @@ def test_a_second_serve_points_to_the_first(radar):
         assert refused.stderr == f"radar: Radar is already running at {browser.base_url}/console/\n"
         assert browser.get("/healthz").is_success
         assert "RADAR_PUBLIC_URL" in browser.get("/", headers={"Host": "mybox.example"}).text
+
+
+def test_a_mistyped_host_is_refused():
+    with pytest.raises(RadarError, match="--host takes"):
+        webserver.claim("127..0.1", 8000)
 
 
 def test_a_port_in_use_is_one_clear_line(radar):
