@@ -41,7 +41,8 @@ def postgresql(url: str) -> dj_database_url.DBConfig:
 
 def origin(url: str) -> str:
     parts = urlsplit(url.rstrip("/"))
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path or parts.query):
+    is_web = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0  # A bad port raises.
+    if url and (not is_web or parts.path or parts.query or parts.fragment):
         raise ValueError(url)
     return parts.geturl()
 

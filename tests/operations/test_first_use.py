@@ -29,6 +29,7 @@ def test_several_first_commands_at_once_make_one_private_home(radar):
         ("RADAR_MAX_AGE_DAYS", "-1"),
         ("RADAR_STARTER_SOURCES", "maybe"),
         ("RADAR_PUBLIC_URL", "radar.example.org"),
+        ("RADAR_PUBLIC_URL", "https://radar.example.org:https"),
         ("RADAR_DATABASE_URL", "nosuch://user:hunter22@host/db"),
         ("RADAR_DATABASE_URL", "sqlite:///elsewhere.db"),
         ("RADAR_SMTP_URL", "smtp://me:hunter22[@127.0.0.1:25"),
@@ -73,3 +74,10 @@ def test_a_backup_is_taken_before_a_migration(radar):
     (backup,) = radar.home.glob("backups/before-upgrade-*")
     assert str(backup) in done.stderr
     assert not sqlite3.connect(backup).execute("SELECT 1 FROM sqlite_master WHERE name = 'django_session'").fetchall()
+
+
+def test_a_failure_is_one_plain_line(radar, tmp_path):
+    for args in (["export"], ["stack", "import", "no\nfile\x07"]):
+        done = radar.run(*args, check=False)
+        assert (done.returncode, done.stdout, done.stderr.removesuffix("\n").isprintable()) == (2, "", True)
+    assert radar.run("sources", "add", tmp_path, check=False).stderr == f"radar: {tmp_path}: Is a directory.\n"

@@ -1,14 +1,15 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.utils import timezone
 
 from radar_site.core.errors import RadarError
+from radar_site.core.models import Preferences
 from sources.models import Candidate
 from stories import ageing, decisions, promotion
 from stories.models import Story
 from stories.why import explain
-from tests.factories import make_source, make_story
+from tests.factories import make_candidate, make_source, make_story
 from tests.triage.conftest import GAP_FILLER, NOISE, arrive, fresh, set_rubric
 
 pytestmark = pytest.mark.django_db
@@ -88,3 +89,11 @@ def test_search_lists_stories_first_and_keeps_the_terminal_safe(command):
     lines = command("search", "kiln").stdout.splitlines()
     assert [line.split("\t")[2] for line in lines] == ["Kiln goes stale", "Kiln [31mrumour"]
     assert command("search", '"kiln" OR -NEAR(').stdout == ""
+
+
+def test_the_command_line_gives_dates_in_the_editors_zone(command):
+    Preferences(time_zone="Pacific/Auckland").save()
+    evening = datetime(2027, 1, 4, 20, tzinfo=UTC)
+    candidate = make_candidate("Kiln", published_at=evening, first_seen_at=evening)
+    assert "First seen on 2027-01-05" in command("why", candidate.url).stdout
+    assert command("search", "kiln").stdout.startswith("2027-01-05")

@@ -3,6 +3,7 @@
 import importlib
 import os
 import sys
+from typing import NoReturn
 
 import click
 import django
@@ -10,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
 from radar_site.core.errors import RadarError
+from radar_site.core.text import one_line
 
 # The subcommand's name, and the module and function that hold it.
 COMMANDS = {
@@ -77,6 +79,11 @@ def radar(ctx: click.Context) -> None:
         firstuse.prepare()
 
 
+def _fail(message: object, status: int = 1) -> NoReturn:
+    click.echo(f"radar: {one_line(str(message))}", err=True)
+    sys.exit(status)
+
+
 def main() -> None:
     try:
         sys.exit(radar(standalone_mode=False))
@@ -84,11 +91,12 @@ def main() -> None:
         error.show()
         sys.exit(error.exit_code)
     except click.ClickException as error:
-        click.echo(f"radar: {error.format_message()}", err=True)
-        sys.exit(error.exit_code)
+        _fail(error.format_message(), error.exit_code)
     except click.Abort:
-        sys.exit("radar: Cancelled.")
+        _fail("Cancelled.")
     except DatabaseError as error:
-        sys.exit(f"radar: The database can't be used: {str(error).splitlines()[0]}. `radar doctor` says what to do.")
-    except (RadarError, ImproperlyConfigured, OSError) as error:
-        sys.exit(f"radar: {error}")
+        _fail(f"The database can't be used: {str(error).splitlines()[0]}. `radar doctor` says what to do.")
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else error)
+    except (RadarError, ImproperlyConfigured) as error:
+        _fail(error)

@@ -1,7 +1,9 @@
 import click
+from django.utils import timezone
 
 from radar_site.console.cli import ACTOR
 from radar_site.core.errors import RadarError
+from radar_site.core.models import Preferences
 from radar_site.core.text import one_line
 from sources.models import Candidate
 from stories import why as explaining
@@ -17,7 +19,8 @@ def why(url: str, promote: bool) -> None:
         from stories import promotion
 
         promotion.complete(promotion.add_url(url, ACTOR).pk)
-    found = explaining.explain(url)
+    with timezone.override(Preferences.load().zone):
+        found = explaining.explain(url)
     click.echo(one_line(f"{found.headline}: {found.candidate or found.url}"))
     for detail in found.details:
         click.echo(f"  {one_line(detail)}")
@@ -41,8 +44,9 @@ def search(words: tuple[str, ...], limit: int) -> None:
     found = [(each.created_at, f"{each.status} #{each.pk}", each.title, each.url) for each in stories]
     others = Candidate.objects.search(text).exclude(pk__in=[story.candidate_id for story in stories]).order_by("-id")
     found += others.values_list("published_at", "state", "title", "url")[: limit + 1 - len(found)]
+    zone = Preferences.load().zone
     for moment, *columns in found[:limit]:
-        click.echo("\t".join([f"{moment:%Y-%m-%d}", *map(one_line, columns)]))
+        click.echo("\t".join([f"{moment.astimezone(zone):%Y-%m-%d}", *map(one_line, columns)]))
     if not found:
         click.echo(f"Nothing has every word of “{text}”.", err=True)
     elif len(found) > limit:

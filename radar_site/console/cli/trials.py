@@ -3,6 +3,7 @@ import json
 import click
 from django.template.defaultfilters import filesizeformat
 
+from radar_site.core.models import Preferences
 from sandbox import trial
 from sandbox.models import SandboxRun
 
@@ -18,6 +19,7 @@ COLOURS: dict[str, str] = {Verdict.WORKED: "green", Verdict.FAILED: "red", Verdi
 def _describe(run: SandboxRun) -> None:
     verdict = click.style(run.get_verdict_display(), fg=COLOURS.get(run.verdict, "yellow"), bold=True)
     click.echo(" ".join(filter(None, [f"{verdict}:", f"{run}." if run.name else "", run.reason])))
+    tried = run.created_at.astimezone(Preferences.load().zone)
     facts = {
         "Kind": run.get_kind_display(),
         "Install": run.install_cmd,
@@ -26,7 +28,7 @@ def _describe(run: SandboxRun) -> None:
         "Access": run.get_gating_display(),
         "Size": filesizeformat(run.size_bytes) if run.size_bytes else "",
         "Licence": run.licence,
-        "Tried": f"{run.created_at:%Y-%m-%d}, in {run.seconds} s, with {run.backend}" if run.backend else "",
+        "Tried": f"{tried:%Y-%m-%d}, in {run.seconds} s, with {run.backend}" if run.backend else "",
         "Caution": "OSV could not be reached, so it was not checked for malware." if run.unchecked else "",
     }
     for label, value in facts.items():
