@@ -12,6 +12,7 @@ from django.utils import timezone
 from radar_site.core.errors import RadarError
 from radar_site.core.jobs import enqueue
 from radar_site.core.text import one_line, printable
+from sources.models import Candidate
 from stories.models import Decision, Story
 from stories.stack import effects
 
@@ -66,6 +67,14 @@ def _what_changed(story: Story) -> str:
     return "a decision was undone" if last and last.undone_at else "its text was rewritten"
 
 
+def _refuse_if_merged(story: Story) -> None:
+    """Brought back or killed where it lies, it would be a second story of its event."""
+    if story.status == Status.STALE and not story.breaking:
+        teller = Story.objects.telling(Candidate.objects.get(pk=story.candidate_id))
+        if teller and teller != story:
+            raise Conflict(f"“{story}” is now a report of “{teller}”. Split it off there first.")
+
+
 def claim(story: Story, action: Action, revision: int | None) -> None:
     """Lock and reload the story, or refuse. Without `revision`, the one that the caller loaded counts.
 
@@ -115,6 +124,7 @@ def approve(story: Story, actor: str, *, revision: int | None = None, override: 
 @transaction.atomic
 def kill(story: Story, actor: str, *, revision: int | None = None, reason: str = "") -> Decision:
     claim(story, Action.KILL, revision)
+    _refuse_if_merged(story)
     return record(story, Action.KILL, actor, reason)
 
 
@@ -128,6 +138,7 @@ def snooze(story: Story, actor: str, *, revision: int | None = None, until: date
 def restore(story: Story, actor: str, *, revision: int | None = None, reason: str = "") -> Decision:
     """Put a killed, stale, approved or snoozed story back in the queue, fresh."""
     claim(story, Action.RESTORE, revision)
+    _refuse_if_merged(story)
     if story.status in Story.UNDECIDED and not story.snoozed_until:
         raise Conflict(f"“{story}” is already waiting for review.")
     return record(story, Action.RESTORE, actor, reason, snoozed_until=None, freshness=1.0)
@@ -199,6 +210,8 @@ def undo(decision: Decision, actor: str) -> Decision:
         raise Conflict(f"“{story}” has been published. Correct or withdraw its digest instead.")
     if latest != decision:
         raise Conflict(f"“{story}” has since been {MOVES[Action(latest.action)].verb} by {latest.actor}.")
+    if decision.action == Action.RETIRE:
+        _refuse_if_merged(story)
     # Freshness falls by itself, which is no reason to refuse.
     if any(_plain(getattr(story, name)) != value for name, value in decision.after.items() if name != "freshness"):
         raise Conflict(f"“{story}” has changed since then, so that can't be undone.")

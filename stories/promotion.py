@@ -18,17 +18,7 @@ from stories.triage import reranking
 UNREAD = "Radar has yet to read this."
 
 
-@transaction.atomic
-def promote(candidate: Candidate, actor: str) -> Story:
-    """Make it a pick, or bring its story back as one. A job then reads, marks and summarises it."""
-    candidate = Candidate.objects.select_for_update().get(pk=candidate.pk)
-    fields = Story.fields_from(candidate) | {"stack_note": UNREAD}
-    story, _ = Story.objects.get_or_create(candidate=candidate, defaults=fields)
-    is_asleep = story.snoozed_until and story.status in Story.UNDECIDED
-    if is_asleep or story.status in (Story.Status.KILLED, Story.Status.STALE):
-        decisions.restore(story, actor)
-    if story.breaking or story.status == Story.Status.PUBLISHED:
-        return story
+def _make_pick(story: Story, candidate: Candidate, actor: str) -> None:
     Story.objects.filter(pk=story.pk).update(is_pick=True, is_wanted=True, is_promoted=True)
     event = candidate.event or candidate.pk
     if other := Story.objects.standing().filter(candidate__event=event).exclude(pk=story.pk).first():
@@ -42,6 +32,19 @@ def promote(candidate: Candidate, actor: str) -> Story:
     Assessment.objects.update_or_create(candidate=candidate, defaults=pending)
     note(None, f"{actor} promoted “{story}”.")
     enqueue(complete, story.pk)
+
+
+@transaction.atomic
+def promote(candidate: Candidate, actor: str) -> Story:
+    """Make it a pick, or bring its story back as one. A job then reads, marks and summarises it."""
+    candidate = Candidate.objects.select_for_update().get(pk=candidate.pk)
+    fields = Story.fields_from(candidate) | {"stack_note": UNREAD}
+    story, _ = Story.objects.get_or_create(candidate=candidate, defaults=fields)
+    if not (story.breaking or story.status == Story.Status.PUBLISHED):
+        _make_pick(story, candidate, actor)
+    is_asleep = story.snoozed_until and story.status in Story.UNDECIDED
+    if is_asleep or story.status in (Story.Status.KILLED, Story.Status.STALE):
+        decisions.restore(story, actor)
     story.refresh_from_db()
     return story
 

@@ -83,6 +83,15 @@ def test_a_merge_moves_the_citations_and_a_split_takes_it_back(jobs):
     assert Story.objects.queue().count() == 2
 
 
+def test_a_merged_story_comes_back_only_by_a_split():
+    other, keep = make_story("One"), make_story("Two")
+    events.merge(keep, other, "ed")
+    for act, subject in ((decisions.restore, other), (decisions.kill, other), (decisions.undo, other.decisions.get())):
+        with pytest.raises(decisions.Conflict, match="report of “Two”"):
+            act(subject, "ed")
+    assert events.stories_of([keep.candidate.event]) == {keep.candidate.event: keep}
+
+
 def test_merges_and_splits_that_would_lose_something_are_refused():
     story = make_story()
     for other in (story, make_story(status="approved"), make_story(breaking=True)):
