@@ -7,14 +7,20 @@ from radar_site.core.errors import RadarError
 from sources.drafts import draft, named
 from sources.models import Source
 
+# These go when the stack no longer needs them.
+FOR_THE_STACK = (Source.Origin.STACK, Source.Origin.GAP)
+
 
 def stored(source: Source) -> Source:
-    """Save a draft. If its like is there already, that is returned as it stands."""
+    """Save a draft. If its like is there already, that is returned, and is the user's if they asked for it."""
     fields = {field: getattr(source, field) for field in ("name", "secret_url", "selector", "folder", "tier", "origin")}
     kept, _ = Source.objects.get_or_create(kind=source.kind, target=source.target, defaults=fields)
     if source.secret_url and not kept.secret_url:
         kept.secret_url = source.secret_url
         kept.save(update_fields=["secret_url"])
+    if source.origin == Source.Origin.USER and kept.origin in FOR_THE_STACK:
+        kept.origin = source.origin
+        kept.save(update_fields=["origin"])
     return kept
 
 

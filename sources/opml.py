@@ -12,6 +12,7 @@ from lxml import etree
 from radar_site.core import limits
 from radar_site.core.errors import RadarError
 from radar_site.core.text import NOT_XML, counted, decode, one_line
+from sources import adding
 from sources.drafts import LONGEST_NAME, draft, public_address, recognise
 from sources.feeds import xml
 from sources.feeds.plain import title_text
@@ -121,7 +122,7 @@ def _read(data: bytes) -> tuple[list[Source], list[str]]:
 
 
 def import_file(data: bytes) -> Imported:
-    """Sources that are there already stay as they are."""
+    """Sources that are there already stay as they are, but no longer depend on the stack."""
     sources, notes = _read(data)
     with transaction.atomic():
         known = set(Source.objects.values_list("kind", "target"))
@@ -129,6 +130,10 @@ def import_file(data: bytes) -> Imported:
         for source in sources:
             if (source.kind, source.target) not in known:
                 new.setdefault((source.kind, source.target), source)
+        listed = {(source.kind, source.target) for source in sources}
+        for source in Source.objects.filter(origin__in=adding.FOR_THE_STACK):
+            if (source.kind, source.target) in listed:
+                Source.objects.filter(pk=source.pk).update(origin=Source.Origin.USER)
         Source.objects.bulk_create(new.values(), ignore_conflicts=True)
     return Imported(len(new), len(sources) - len(new), notes)
 

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from sources import opml
 from sources.adding import ensure_source
 from sources.models import Source
 from stories import decisions, proposals
@@ -51,6 +52,14 @@ def test_shared_sources_and_the_users_own_outlive_an_entry():
     first, _ = editing.add_gap("browser automation"), editing.add_gap("browser control")
     editing.remove_gap(first)
     assert (targets("hn"), targets("mcp_registry")) == (["browser automation", "browser control"], ["browser"])
+
+
+def test_a_source_of_the_stack_that_the_user_then_adds_is_theirs():
+    load("tools: [{name: uv, repo: astral-sh/uv}, {name: ruff, repo: astral-sh/ruff}, {name: ty, repo: astral-sh/ty}]")
+    ensure_source("github_releases", "astral-sh/uv")
+    opml.import_file(b'<opml><outline xmlUrl="https://github.com/astral-sh/ruff/releases.atom"/></opml>')
+    editing.remove_tool(*Tool.objects.all())
+    assert sorted(targets("github_releases")) == ["astral-sh/ruff", "astral-sh/uv"]
 
 
 def test_proposals_change_nothing_until_applied(step):
