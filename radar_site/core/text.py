@@ -24,7 +24,9 @@ def one_line(text: str) -> str:
 
 def decode(data: bytes) -> str:
     """The text of a file that a user saved, in whichever encoding their program chose."""
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1).best()
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"], threshold=1)
+    # Bytes are not valid UTF-8 by chance, but with few symbols to go on the library may prefer a code page.
+    match = max(matches, key=lambda match: match.encoding == "utf_8", default=None)
     if match is None:
         raise RadarError("This is not a text file. Save it as UTF-8 text and try again.")
     return str(match)
