@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import httpx
+import httpx2
 
 with socket.create_server(("127.0.0.1", 0)) as probe:
     port = probe.getsockname()[1]
@@ -14,8 +14,8 @@ command = [Path(sys.executable).with_name("radar"), "demo", "--port", str(port)]
 with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as demo:
     try:
         link = next(line.strip() for line in demo.stdout if "/setup/" in line)
-        patient = httpx.HTTPTransport(retries=8)
-        browser = httpx.Client(base_url=f"http://127.0.0.1:{port}", transport=patient, timeout=60)
+        patient = httpx2.HTTPTransport(retries=8)
+        browser = httpx2.Client(base_url=f"http://127.0.0.1:{port}", transport=patient, timeout=60)
         browser.get(link).raise_for_status()
         account = {"username": "editor", "password1": "plum-tractor-7", "password2": "plum-tractor-7"}
         account["csrfmiddlewaretoken"] = browser.cookies["csrftoken"]

@@ -7,7 +7,6 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from urllib.parse import urlsplit
 
 from django.db.models import Q
 from django.urls import reverse
@@ -35,19 +34,12 @@ def text_mark(text: Item | Entry) -> str:
     return hashlib.sha256(repr((text.story_id, text.title, text.summary)).encode()).hexdigest()[:16]
 
 
-def _web_address(url: str) -> str:
-    try:
-        return url if urlsplit(url).scheme in ("http", "https") else ""
-    except ValueError:
-        return ""
-
-
 def _plain_item(entry: Entry, digest: Digest) -> Item:
     return Item(
         entry_id=entry.pk,
         story_id=entry.story_id,
         title=entry.title,
-        url=_web_address(entry.url),
+        url=links.if_web(entry.url),
         path=reverse("digests:story", args=[digest.slug, entry.slug]) if entry.slug else "",
         summary=entry.summary,
         feature=entry.feature,
