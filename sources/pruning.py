@@ -7,7 +7,8 @@ from django.utils import timezone
 from sources.models import Candidate
 
 BODY_AGE = timedelta(days=30)
-SUMMARY_AGE = timedelta(days=365)
+SUMMARY_AGE = timedelta(days=90)
+STORY_BODY_AGE = timedelta(days=365)
 BATCH = 2_000  # Short transactions leave room for the editor's clicks.
 
 
@@ -23,5 +24,5 @@ def prune() -> int:
     return (
         _blank("body", BODY_AGE, passed_over)
         + _blank("summary", SUMMARY_AGE, passed_over)
-        + _blank("body", SUMMARY_AGE, [Candidate.State.KEPT])
+        + _blank("body", STORY_BODY_AGE, [Candidate.State.KEPT])
     )
