@@ -43,7 +43,7 @@ class Ordeal:
         self.outside, self.server, self.home, self.clock = outside, server, home, clock
         self.chance, self.workers = random.Random(seed), Workers()
         self.landed, self.faults, self.killed_stories = Counter(), Counter(), set()
-        self.cycle_seconds = 3.0
+        self.longest_wait = 1.0
         self.deliveries = {}  # Noted each day, since pruning removes old rows.
 
     def settled(self) -> bool:
@@ -89,7 +89,12 @@ class Ordeal:
 
         with suppress(TimeoutError):
             wait_until(lambda: at_work() or self.settled() or self.backing_off(), 20)
-        return at_work() and not self.run_for(self.chance.uniform(0, self.cycle_seconds * 0.4))
+        if not at_work():
+            return False
+        finished = self.run_for(self.chance.uniform(0, self.longest_wait))
+        # It settles, on any machine, where about three waits in four end inside the work.
+        self.longest_wait *= 0.85 if finished else 1.055
+        return not finished
 
     def kill_once(self) -> None:
         from digests.models import Delivery
@@ -161,10 +166,7 @@ class Ordeal:
     def day(self, number: int) -> None:
         self.clock.move_to(START + timedelta(days=number))
         self.outside.add_news(tools=3, noise=30)
-        if number < 2:  # Undisturbed, to warm up and then to learn how long a cycle takes.
-            self.cycle_seconds = harness.seconds(self.recover)
-            return
-        if number % 2:
+        if number % 3 == 2:
             self.break_once()
         for start in range(STARTS_A_DAY):
             if not self.settled():
