@@ -94,10 +94,8 @@ def _queue_scans() -> None:
 
 
 def tick() -> None:
-    leases.sweep()
-    runlog.close_abandoned()
-    if not killswitch.is_stopped():
-        _queue_cycle()
-        _queue_scans()
-    delivery.resume()
-    watch.look()
+    starting = [] if killswitch.is_stopped() else [_queue_cycle, _queue_scans]
+    # A fault in one part must not keep the others from running, minute after minute.
+    for part in (leases.sweep, runlog.close_abandoned, *starting, delivery.resume, watch.look):
+        with jobs.recording_faults(jobs.path_of(part)):
+            part()

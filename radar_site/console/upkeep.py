@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.contrib.sessions.models import Session
+from django.db import connection
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -26,6 +27,7 @@ PRUNERS = (
 
 # Under a day, so that a cycle that starts a little early, or on a 23-hour day, still gets it.
 INTERVAL = timedelta(hours=20)
+COMPACT_EVERY = timedelta(days=7)
 KEEP_CYCLES = timedelta(days=400)
 KEEP_DETAIL = timedelta(days=30)
 
@@ -42,11 +44,27 @@ def prune(step: Step) -> runlog.Result:
     return runlog.Result("Cleared away old text and logs.")
 
 
+def compact(step: Step) -> runlog.Result:
+    """SQLite keeps the room of blanked text, and its search index grows with each deletion, until both are rebuilt."""
+    with connection.cursor() as cursor:
+        for index in (table for table in connection.introspection.table_names() if table.endswith("_fts")):
+            cursor.execute(f"INSERT INTO {index}({index}) VALUES ('optimize')")
+        cursor.execute("VACUUM")
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    return runlog.Result("Gave back the room of what was cleared away.")
+
+
+def _is_due(name: str, interval: timedelta) -> bool:
+    done = Step.objects.filter(name=name, status=Step.Status.DONE, run__started_at__gt=timezone.now() - interval)
+    return not done.exists()
+
+
 def run_if_due() -> None:
-    recent = Step.objects.filter(name="prune", run__started_at__gt=timezone.now() - INTERVAL)
-    if recent.filter(status=Step.Status.DONE).exists():
+    if not _is_due("prune", INTERVAL):
         return
     run = Run.objects.create(kind=Run.Kind.UPKEEP)
     with runlog.running(run):
         for name, path in STEPS.items():
             runlog.perform(run, name, import_string(path))
+        if connection.vendor == "sqlite" and _is_due("compact", COMPACT_EVERY):
+            runlog.perform(run, "compact", compact)

@@ -2,7 +2,8 @@
 
 import logging
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -37,16 +38,21 @@ def run(path: str, *args: int | str) -> None:
     """What a worker does with every job."""
     beat = {"seen_at": timezone.now(), "key_mark": key_mark()}
     Heartbeat.objects.update_or_create(home=leases.this_home(), defaults=beat)
-    with leases.held(f"job {uuid.uuid4()}"):
-        try:
-            import_string(path)(*args)
-        except killswitch.Stopped:
-            logger.info("%s was not done: the kill switch is on.", path)
-        except RadarError as error:
-            runlog.note(None, str(error), Event.Level.ERROR)
-        except Exception as error:
-            logger.exception("The job %s failed.", path)
-            runlog.note(None, f"The job {path} failed: {type(error).__name__}: {error}", Event.Level.ERROR)
+    with leases.held(f"job {uuid.uuid4()}"), recording_faults(path):
+        import_string(path)(*args)
+
+
+@contextmanager
+def recording_faults(path: str) -> Iterator[None]:
+    try:
+        yield
+    except killswitch.Stopped:
+        logger.info("%s was not done: the kill switch is on.", path)
+    except RadarError as error:
+        runlog.note(None, str(error), Event.Level.ERROR)
+    except Exception as error:
+        logger.exception("The job %s failed.", path)
+        runlog.note(None, f"The job {path} failed: {type(error).__name__}: {error}", Event.Level.ERROR)
 
 
 def in_progress() -> QuerySet[Lease]:

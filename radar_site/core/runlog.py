@@ -102,7 +102,7 @@ def perform_alone(name: str, work: Work, kind: str = Run.Kind.REQUEST) -> Step:
 
 
 def close_abandoned() -> None:
-    """Record as failed the runs whose process died."""
+    """Close the runs whose process died."""
     for run in Run.objects.filter(status=Run.Status.RUNNING):
         # A run that has only just been created has no step, and may not hold its lease yet.
         if not run.steps.exists() and run.started_at > timezone.now() - leases.LIFETIME:
@@ -110,4 +110,5 @@ def close_abandoned() -> None:
         with suppress(leases.Busy), leases.held(str(run)):
             ended = {"status": Run.Status.FAILED, "finished_at": timezone.now()}
             run.steps.filter(status=Step.Status.RUNNING).update(summary=INTERRUPTED, **ended)
-            Run.objects.filter(pk=run.pk, status=Run.Status.RUNNING).update(**ended)
+            # It may have died after its last step, and then has nothing to resume.
+            Run.objects.filter(pk=run.pk, status=Run.Status.RUNNING).update(**ended | {"status": _outcome(run)})

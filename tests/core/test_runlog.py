@@ -57,6 +57,13 @@ def test_only_a_run_whose_process_died_is_closed(step):
     assert (step.status, step.run.status) == ("failed", "failed")
 
 
+def test_a_run_that_died_after_its_last_step_is_done(step):
+    step.status = "done"
+    step.save()
+    runlog.close_abandoned()
+    assert Run.objects.get().status == "done"
+
+
 def test_a_failed_job_leaves_a_heartbeat_and_an_event_without_the_secret(settings):
     settings.RADAR_SLACK_WEBHOOK_URL = "https://hooks.example/T000/hush-hush"
     jobs.run(jobs.path_of(leaky_job))

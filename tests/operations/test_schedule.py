@@ -75,6 +75,12 @@ def test_a_failing_cycle_is_resumed_with_growing_pauses(tick, steps):
     assert Run.objects.count() == 1
 
 
+def test_a_fault_in_queueing_the_cycle_does_not_stop_the_scans(tick):
+    Run.objects.create(kind="cycle", status="failed", slot=NOON, finished_at=NOON)
+    make_source(next_poll_at=NOON)
+    assert tick(NOON) == ["scan"]
+
+
 def test_nothing_starts_while_the_kill_switch_is_on(tick):
     make_source(next_poll_at=NOON)
     killswitch.stop()
