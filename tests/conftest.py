@@ -17,6 +17,11 @@ hypothesis.settings.register_profile("seeded", derandomize=True, max_examples=60
 hypothesis.settings.load_profile("seeded")
 
 
+def pytest_make_parametrize_id(val, argname):
+    # Compressed bytes hold the time, and parallel workers must agree on every test's name.
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("RADAR_TEST_NO_SKIPS") and reporter and reporter.stats.get("skipped"):
