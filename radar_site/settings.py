@@ -1,5 +1,6 @@
 """Django settings. docs/settings.md describes each `RADAR_*` variable."""
 
+import os
 from decimal import Decimal
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -55,6 +56,7 @@ env.refuse_unknown_names()
 
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [urlsplit(RADAR_PUBLIC_URL).hostname])]
+ALLOWED_HOSTS += os.environ.get("RADAR_SERVED_AS", "").split()  # Set by `radar serve --host`.
 CSRF_TRUSTED_ORIGINS = [RADAR_PUBLIC_URL] if RADAR_PUBLIC_URL else []
 
 if RADAR_PUBLIC_URL.startswith("https:"):

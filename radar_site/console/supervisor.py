@@ -48,7 +48,7 @@ class Child:
 
     def start(self) -> None:
         connections.close_all()
-        # For Granian's and django-q's processes too, so that all share one copy of Django's memory and settings.
+        # Forked, so that they share one copy of Django's memory. django-q's queues follow this setting too.
         multiprocessing.set_start_method("fork", force=True)
         self.process = multiprocessing.Process(target=_lead_group, args=(self.work, os.getpid()))
         self.process.start()

@@ -1,13 +1,10 @@
 """The production web server."""
 
-import gc
 import ipaddress
 import os
 import socket
 
 import psutil
-from django.conf import settings
-from django.urls import reverse
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.server import Server
@@ -36,14 +33,12 @@ def claim(host: str, port: int) -> str:
     if ipaddress.ip_address(address).is_unspecified:
         own = [entry.address for card in psutil.net_if_addrs().values() for entry in card if entry.family == family]
         names = ["127.0.0.1", socket.gethostname(), f"{socket.gethostname()}.local", *own]
-    settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *map(_url_host, names)]
+    os.environ["RADAR_SERVED_AS"] = " ".join(map(_url_host, names))  # Granian's worker reads the settings afresh.
     links.remember_address(f"http://{_url_host(names[0])}:{port}")
     return address
 
 
 def run(address: str, port: int) -> None:
-    reverse("healthz")  # Loads every view before the fork, so that the workers share them.
-    gc.freeze()  # Or a full collection walks all of that, in the middle of someone's click.
     Server(
         "radar_site.wsgi:application",
         address=address,
@@ -51,7 +46,7 @@ def run(address: str, port: int) -> None:
         interface=Interfaces.WSGI,
         http=HTTPModes.http1,
         websockets=False,
-        workers=min(2, os.cpu_count() or 1),
+        workers=1,  # It serves thousands of public pages a second, and each one more takes 80 MB.
         blocking_threads=THREADS,
         respawn_failed_workers=True,
         workers_kill_timeout=5,

@@ -4,6 +4,7 @@ import socket
 import time
 from datetime import timedelta
 
+import httpx
 import psutil
 import pytest
 from django.utils import timezone
@@ -61,6 +62,12 @@ def test_a_second_serve_points_to_the_first(radar):
 def test_a_mistyped_host_is_refused():
     with pytest.raises(RadarError, match="--host takes"):
         webserver.claim("127..0.1", 8000)
+
+
+def test_it_answers_to_the_host_that_it_was_given(radar):
+    port = free_port()
+    with radar.started("serve", "--host", "127.0.0.7", "--port", port):
+        assert wait_until(lambda: httpx.get(f"http://127.0.0.7:{port}/", trust_env=False)).status_code == 200
 
 
 def test_a_port_in_use_is_one_clear_line(radar):
