@@ -41,8 +41,7 @@ def commands(home: Path) -> None:
     changes = [[action, story.pk] for action, story in zip(("approve", "kill", "adopted"), waiting, strict=True)]
     exports = [["export", what] for what in ("candidates", "stories", "events", "spend")]
     for args in (*changes, ["now", "--only", "digest"], ["publish", "--yes"], *exports, ["backup"]):
-        seconds, megabytes = harness.radar(*args)
-        harness.report(f"radar {' '.join(map(str, args))} ({megabytes:.0f} MB)", seconds, "s")
+        harness.report(f"radar {' '.join(map(str, args))}", harness.radar(*args)[0], "s")
 
 
 async def _converse(story_ids: list[int]) -> None:

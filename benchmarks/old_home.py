@@ -5,6 +5,7 @@ from datetime import timedelta
 from decimal import Decimal
 from itertools import accumulate
 
+import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
@@ -13,6 +14,7 @@ from radar_site.core.models import Event, Preferences, Run, Spend, Step
 from sandbox.models import SandboxRun
 from sources.models import Candidate, Sighting, Source
 from stories.models import Assessment, Claim, Decision, Gap, Story, Tool
+from stories.triage.embedding import DIMENSIONS
 
 DAYS, SOURCES, TOOLS, APPROVED, ALERTS = 730, 300, 200, 15, 3
 # One candidate in this many.
@@ -29,6 +31,10 @@ NOW = timezone.now()
 
 def words(count: int) -> str:
     return " ".join(chance.choices(WORDS, cum_weights=WEIGHTS, k=count))
+
+
+def vector() -> bytes:
+    return (np.random.standard_normal(DIMENSIONS) / DIMENSIONS**0.5).astype("<f2").tobytes()
 
 
 def _candidates(ids: range, size: int) -> None:
@@ -55,9 +61,9 @@ def _candidates(ids: range, size: int) -> None:
         for c in rows
     )
     Assessment.objects.bulk_create(
-        Assessment(candidate=c, outcome="low", criteria=MARKS, created_at=c.first_seen_at)
+        Assessment(candidate=c, outcome="low", criteria=MARKS, vector=vector(), created_at=c.first_seen_at)
         for c in rows
-        if c.first_seen_at > NOW - timedelta(days=14)
+        if c.first_seen_at > NOW - timedelta(days=14) or c.state == "kept"
     )
     Story.objects.bulk_create(_story(candidate, size) for candidate in rows if candidate.state == "kept")
 

@@ -70,15 +70,19 @@ class Rarity:
         return self.of_count(self.counts[term])
 
 
-def read(candidates: QuerySet[Candidate], *, by_meaning: bool) -> list[Gist]:
-    """With `by_meaning` each has a vector: the stored one, or else a new one."""
+def unpacked(stored: bytes | memoryview) -> Vectors:
+    return np.frombuffer(stored, "<f2").astype(np.float32)
+
+
+def read(candidates: QuerySet[Candidate], *, by_meaning: bool, embed: bool = True) -> list[Gist]:
+    """With `by_meaning` each has a vector: the stored one, or else, with `embed`, a new one."""
     gists = [Gist(candidate) for candidate in candidates.select_related("assessment").defer("body")]
     if by_meaning:
         for gist in gists:
             assessment = getattr(gist.candidate, "assessment", None)
             if assessment and assessment.vector:
-                gist.vector = np.frombuffer(assessment.vector, "<f2").astype(np.float32)
-        fresh = [gist for gist in gists if gist.vector is None]
+                gist.vector = unpacked(assessment.vector)
+        fresh = [gist for gist in gists if embed and gist.vector is None]
         for gist, vector in zip(fresh, embedding.embed([gist.text for gist in fresh]), strict=True):
             gist.vector, gist.is_newly_embedded = vector, True
     return gists

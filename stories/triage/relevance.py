@@ -83,16 +83,29 @@ def _above_usual(items: Vectors, targets: Vectors, pool: Vectors) -> Vectors:
     return np.asarray(items @ targets.T - usual, np.float32)
 
 
+def closeness_by_meaning(gists: Sequence[Gist], needs: Sequence[Interest], usual: Vectors, rarity: Rarity) -> Vectors:
+    """Each item's match with each need, from about 0 to 1."""
+    items = matrix(gists)
+    to_needs = _above_usual(items, embedding.embed([need.text for need in needs]), usual)
+    to_needs += WORDING_SHARE * _wording(gists, [need.stems for need in needs], rarity)
+    for column, need in enumerate(needs):
+        # Anything about audio is close to "audio diarization". What one word explains is discounted.
+        to_needs[:, column] -= ONE_WORD_SHARE * _best(items @ embedding.embed(words.content(need.name)).T)
+    return to_needs
+
+
+def closeness_by_words(gists: Sequence[Gist], phrases: Sequence[frozenset[str]], rarity: Rarity) -> Vectors:
+    """Scaled so that a whole phrase is as strong as a close match by meaning."""
+    return 0.6 * _wording(gists, phrases, rarity)
+
+
 def _by_meaning(
     gists: Sequence[Gist], needs: list[Interest], tools: list[Interest], pool: Sequence[Gist], rarity: Rarity
 ) -> tuple[Vectors, Vectors, dict[str, Vectors]]:
     items, others = matrix(gists), matrix([gist for gist in pool if not gist.was_sought])
     need_vectors, tool_vectors = (embedding.embed([each.text for each in group]) for group in (needs, tools))
     wording = _wording(gists, [need.stems for need in needs], rarity)
-    to_needs = _above_usual(items, need_vectors, others) + WORDING_SHARE * wording
-    for column, need in enumerate(needs):
-        # Anything about audio is close to "audio diarization". What one word explains is discounted.
-        to_needs[:, column] -= ONE_WORD_SHARE * _best(items @ embedding.embed(words.content(need.name)).T)
+    to_needs = closeness_by_meaning(gists, needs, others, rarity)
     to_roles = _above_usual(items, embedding.embed([tool.purpose for tool in tools]), others)
     to_roles[:, [not tool.purpose for tool in tools]] = 0
     software, chatter = _landmarks()
@@ -119,9 +132,9 @@ def _by_words(
     wanted = frozenset[str]().union(*(each.stems for each in needs + tools if each.is_need or len(each.stems) > 1))
     per_item = (wanted.union(*(tools[position].stems for position in found)) for found in named)
     shared = np.array([_overlap(gist, stems, rarity) for gist, stems in zip(gists, per_item, strict=False)])
-    # Scaled so that a whole phrase is as strong as a close match by meaning.
-    to_needs = 0.6 * _wording(gists, [need.stems for need in needs], rarity)
-    return to_needs, 0.6 * _wording(gists, [words.stems(tool.purpose) for tool in tools], rarity), {"overlap": shared}
+    to_needs = closeness_by_words(gists, [need.stems for need in needs], rarity)
+    to_roles = closeness_by_words(gists, [words.stems(tool.purpose) for tool in tools], rarity)
+    return to_needs, to_roles, {"overlap": shared}
 
 
 def _news_of(gist: Gist, named: list[Interest], rarities: list[float]) -> float:

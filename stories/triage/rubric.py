@@ -1,13 +1,15 @@
 """The rubric's arithmetic. Whoever gives the marks, code computes the total."""
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, TextField
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from sources.models import Candidate
@@ -44,8 +46,7 @@ class Line:
         return self.mark * self.weight
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     title: str
     url: str
     before: Verdict
@@ -138,13 +139,13 @@ def breakdown(marked: Story | Assessment, rubric: Rubric | None = None) -> list[
     ]
 
 
-def _judge(rubric: Rubric) -> Callable[[Marks, str], tuple[Verdict, int]]:
-    """A quick verdict and total on marks and a text, since the preview asks for thousands as the editor types."""
+def _judge(rubric: Rubric) -> Callable[[str, str], tuple[Verdict, int]]:
+    """A quick verdict and total on marks in JSON and a text: the preview asks for thousands as the editor types."""
     mute, watch = words.phrases(rubric.mute), words.phrases(rubric.watch)
-    by_marks = cache(lambda marks: (verdict(dict(marks), rubric), total(dict(marks), rubric)))
+    by_marks = cache(lambda marks: (verdict(json.loads(marks), rubric), total(json.loads(marks), rubric)))
 
-    def judge(criteria: Marks, text: str) -> tuple[Verdict, int]:
-        found, score = by_marks(tuple(criteria.items()))
+    def judge(criteria: str, text: str) -> tuple[Verdict, int]:
+        found, score = by_marks(criteria)
         if mute and words.first_found(mute, text):
             return "muted", score
         return "mention" if watch and found == "dropped" and words.first_found(watch, text) else found, score
@@ -158,7 +159,7 @@ def preview(rubric: Rubric) -> Preview:
     rows = (
         Assessment.objects.filter(created_at__gte=timezone.now() - PREVIEW_SPAN)
         .exclude(outcome__in=[Assessment.Outcome.SETTLED, Assessment.Outcome.MERGED, Assessment.Outcome.GATED])
-        .values_list("criteria", "candidate__title", "candidate__summary", "candidate__url")
+        .values_list(Cast("criteria", TextField()), "candidate__title", "candidate__summary", "candidate__url")
     )
     changes, as_saved, as_typed = [], _judge(saved), _judge(rubric)
     for criteria, title, summary, url in rows:

@@ -171,4 +171,6 @@ def test_a_tool_is_found_for_a_question(triage, either_method):
     arrive("acme/pong", "A game of table tennis", kind=Candidate.Kind.REPOSITORY)
     arrive("Why I hate extracting PDF tables")
     assert finding.find_tools("Is there a tool for extracting PDF tables?") == [wanted]
+    triage()
+    assert finding.find_tools("Is there a tool for extracting PDF tables?") == [wanted]
     assert finding.find_tools("?") == []
