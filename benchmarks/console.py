@@ -42,9 +42,12 @@ def addresses() -> Iterator[tuple[str, str]]:
 
 
 def requests(client) -> Iterator[tuple[str, Callable]]:
+    from django.core.cache import cache
+
     from radar_site.console.forms.settings import RankingForm
 
     yield from ((name, partial(client.get, url)) for name, url in addresses())
+    yield "builder, with both editions changed", lambda: cache.clear() or client.get("/console/digest/")
     changed = RankingForm().initial | {"fit_weight": 5, "mute": COMMON_WORD}
     yield "ranking preview", partial(client.post, "/console/settings/", changed, headers={"HX-Target": "effect"})
 

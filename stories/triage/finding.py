@@ -13,7 +13,7 @@ from stories.triage.profile import Interest
 
 ASKING = re.compile(r"(?i)\b(?:tools?|apps?|library|something|anything|need|want|looking|find|way|good|best)\b")
 MOST_WORDS = 6
-PER_SEARCH = 25
+PER_SEARCH = 15
 BY_MEANING = 1000  # The newest tools, whose stored vectors are compared with the need.
 
 
