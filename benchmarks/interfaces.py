@@ -70,7 +70,7 @@ async def _converse(story_ids: list[int]) -> None:
 def mcp(home: Path) -> None:
     from stories.models import Story
 
-    asyncio.run(_converse([story.pk for story in Story.objects.queue()[:21]]))
+    asyncio.run(_converse([story.pk for story in Story.objects.filter(status="published", adopted_at=None)[:21]]))
 
 
 def _idle(supervisor: psutil.Process) -> None:
