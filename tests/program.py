@@ -18,7 +18,7 @@ PROGRAM = Path(sys.executable).with_name("radar")
 def wait_until(holds, seconds=90):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        with suppress(httpx.TransportError):
+        with suppress(httpx.TransportError, ProcessLookupError):
             if result := holds():
                 return result
         time.sleep(0.1)

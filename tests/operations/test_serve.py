@@ -1,3 +1,4 @@
+import os
 import re
 import signal
 import socket
@@ -39,13 +40,18 @@ def test_scheduled_jobs_leave_a_brief_and_ctrl_c_stops_everything(radar, site):
     radar.run("now")
 
 
+def leaders(supervisor):
+    """Since Python 3.14 it has one more child, multiprocessing's resource tracker."""
+    return [child for child in supervisor.children() if os.getsid(child.pid) == child.pid]
+
+
 def test_killed_children_are_replaced_and_none_outlives_the_supervisor(radar):
     with radar.served() as browser:
         server = psutil.Process(radar.server.pid)
-        first = server.children(recursive=True)
-        for leader in server.children():
+        first = [member for leader in leaders(server) for member in (leader, *leader.children(recursive=True))]
+        for leader in leaders(server):
             leader.kill()
-        wait_until(lambda: gone(first) and len(server.children()) == 2 and browser.get("/").is_success)
+        wait_until(lambda: gone(first) and len(leaders(server)) == 2 and browser.get("/").is_success)
         second = server.children(recursive=True)
         server.kill()
         wait_until(lambda: gone(second), seconds=10)
