@@ -11,7 +11,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error, IntegrityError, connection
 from django.utils import timezone
 
 from radar_site.core.errors import RadarError
@@ -54,7 +54,10 @@ def is_held(name: str) -> bool:
 
 def _take(name: str, token: uuid.UUID) -> bool:
     mine = {"token": token, "home": this_home(), "expires_at": timezone.now() + LIFETIME}
-    lease, created = Lease.objects.get_or_create(name=name, defaults=mine)
+    try:
+        lease, created = Lease.objects.get_or_create(name=name, defaults=mine)
+    except IntegrityError:  # Another taker won, and had let go again before its row could be read.
+        return False
     if created or is_alive(lease):
         return created
     _lock_file(lease.token).unlink(missing_ok=True)

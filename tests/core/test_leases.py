@@ -48,10 +48,11 @@ def test_waiting_holders_take_turns():
     inside, most = [], []
 
     def take_a_turn():
-        with leases.held("cycle", wait=30):
-            inside.append(1)
-            most.append(Lease.objects.count() * len(inside))
-            inside.pop()
+        for _ in range(10):
+            with leases.held("cycle", wait=60):
+                inside.append(1)
+                most.append(Lease.objects.count() * len(inside))
+                inside.pop()
         connection.close()
 
     left_by("other:/home", seconds=-1)
@@ -60,4 +61,4 @@ def test_waiting_holders_take_turns():
         thread.start()
     for thread in threads:
         thread.join()
-    assert most == [1] * 6
+    assert most == [1] * 60
