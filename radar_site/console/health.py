@@ -22,12 +22,16 @@ def workers_seen_at() -> datetime | None:
     return seen_at
 
 
+def _heard_lately() -> QuerySet[Heartbeat]:
+    return Heartbeat.objects.filter(seen_at__gt=timezone.now() - SILENCE)
+
+
 def live_clusters() -> int:
-    return Heartbeat.objects.filter(seen_at__gt=timezone.now() - SILENCE).count()
+    return _heard_lately().count()
 
 
 def other_clusters() -> QuerySet[Heartbeat]:
-    return Heartbeat.objects.filter(seen_at__gt=timezone.now() - SILENCE).exclude(home=leases.this_home())
+    return _heard_lately().exclude(home=leases.this_home())
 
 
 def workers_alive() -> bool:
