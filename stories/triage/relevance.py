@@ -83,15 +83,19 @@ def _above_usual(items: Vectors, targets: Vectors, pool: Vectors) -> Vectors:
     return np.asarray(items @ targets.T - usual, np.float32)
 
 
-def closeness_by_meaning(gists: Sequence[Gist], needs: Sequence[Interest], usual: Vectors, rarity: Rarity) -> Vectors:
-    """Each item's match with each need, from about 0 to 1."""
-    items = matrix(gists)
-    to_needs = _above_usual(items, embedding.embed([need.text for need in needs]), usual)
-    to_needs += WORDING_SHARE * _wording(gists, [need.stems for need in needs], rarity)
+def _to_needs(items: Vectors, needs: Sequence[Interest], above_usual: Vectors, wording: Vectors) -> Vectors:
+    to_needs = above_usual + WORDING_SHARE * wording
     for column, need in enumerate(needs):
         # Anything about audio is close to "audio diarization". What one word explains is discounted.
         to_needs[:, column] -= ONE_WORD_SHARE * _best(items @ embedding.embed(words.content(need.name)).T)
     return to_needs
+
+
+def closeness_by_meaning(gists: Sequence[Gist], needs: Sequence[Interest], usual: Vectors, rarity: Rarity) -> Vectors:
+    """Each item's match with each need, from about 0 to 1."""
+    items = matrix(gists)
+    above_usual = _above_usual(items, embedding.embed([need.text for need in needs]), usual)
+    return _to_needs(items, needs, above_usual, _wording(gists, [need.stems for need in needs], rarity))
 
 
 def closeness_by_words(gists: Sequence[Gist], phrases: Sequence[frozenset[str]], rarity: Rarity) -> Vectors:
@@ -105,7 +109,7 @@ def _by_meaning(
     items, others = matrix(gists), matrix([gist for gist in pool if not gist.was_sought])
     need_vectors, tool_vectors = (embedding.embed([each.text for each in group]) for group in (needs, tools))
     wording = _wording(gists, [need.stems for need in needs], rarity)
-    to_needs = closeness_by_meaning(gists, needs, others, rarity)
+    to_needs = _to_needs(items, needs, _above_usual(items, need_vectors, others), wording)
     to_roles = _above_usual(items, embedding.embed([tool.purpose for tool in tools]), others)
     to_roles[:, [not tool.purpose for tool in tools]] = 0
     software, chatter = _landmarks()
