@@ -8,7 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from radar_site.core import runlog
+from radar_site.core import fulltext, runlog
 from radar_site.core.models import Event, Heartbeat, Run, Step
 
 STEPS = {
@@ -46,9 +46,8 @@ def prune(step: Step) -> runlog.Result:
 
 def compact(step: Step) -> runlog.Result:
     """SQLite keeps the room of blanked text, and its search index grows with each deletion, until both are rebuilt."""
+    fulltext.compact_sqlite_indexes()
     with connection.cursor() as cursor:
-        for index in (table for table in connection.introspection.table_names() if table.endswith("_fts")):
-            cursor.execute(f"INSERT INTO {index}({index}) VALUES ('optimize')")
         cursor.execute("VACUUM")
         cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
     return runlog.Result("Gave back the room of what was cleared away.")

@@ -58,6 +58,12 @@ def create_index(table: str, columns: Sequence[str]) -> migrations.RunPython:
     return migrations.RunPython(create, drop)
 
 
+def compact_sqlite_indexes() -> None:
+    with connection.cursor() as cursor:
+        for index in (table for table in connection.introspection.table_names() if table.endswith("_fts")):
+            cursor.execute(f"INSERT INTO {index}({index}) VALUES ('optimize')")
+
+
 def matching(rows: QuerySetT, columns: Sequence[str], text: str) -> QuerySetT:
     """The rows that hold a word starting with each word of `text`. `columns` are those given to `create_index`."""
     words = re.findall(r"[^\W_]+", text)[:MOST_WORDS]
