@@ -104,15 +104,21 @@ def test_nothing_outlives_a_radar_that_is_killed(backend, registry, settings, tm
 
 
 def test_a_sweep_removes_only_radars_own_stopped_containers(container, settings, monkeypatch, mark):
-    monkeypatch.setattr("sandbox.backends.container.STALE_AFTER", "1ms")
     monkeypatch.setattr("sandbox.backends.container.LABEL", mark)
 
     def create(*options):
         command = ["podman", "create", "--network=none", *options, settings.RADAR_SANDBOX_IMAGE, "true"]
         return subprocess.check_output(command, text=True).strip()
 
+    def left_by_a_sweep():
+        cleanup.sweep()
+        left = subprocess.check_output(["podman", "ps", "--all", "--no-trunc", "--quiet"], text=True)
+        return {ours, theirs} & set(left.split())
+
     ours, theirs = create(f"--label={mark}"), create()
-    cleanup.sweep()
-    left = subprocess.check_output(["podman", "ps", "--all", "--no-trunc", "--quiet"], text=True)
+    while_new = left_by_a_sweep()
+    # A cut-off in the future: engines round it down to a second, so a short age could still spare them.
+    monkeypatch.setattr("sandbox.backends.container.STALE_AFTER", "-1m")
+    once_stale = left_by_a_sweep()
     subprocess.run(["podman", "rm", "--ignore", ours, theirs], check=True)
-    assert (ours in left, theirs in left) == (False, True)
+    assert (while_new, once_stale) == ({ours, theirs}, {theirs})
