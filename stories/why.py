@@ -1,6 +1,7 @@
 """“Why didn't I see this?”: what became of any link."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -32,10 +33,11 @@ HEADLINES = {
     "mention": "In your queue, as a mention",
     "approved": "Approved for the next digest",
     "published": "Published",
+    "withdrawn": "Withdrawn with its digest",
     "killed": "Killed",
     "stale": "Gone stale",
 }
-SEEN = ("alert", "adopted", "pick", "approved", "published")
+SEEN = ("alert", "adopted", "pick", "approved", "published", "withdrawn")
 MOST_SOURCES = 5
 
 
@@ -76,9 +78,16 @@ def _never_fetched(url: str) -> Explanation:
     return Explanation(url, "never_fetched", ["None of your sources has linked to it.", *details])
 
 
+def _withdrawn_at(story: Story) -> datetime | None:
+    """A story stays published when its digest is taken down, so only the digest tells."""
+    return Story.objects.filter(pk=story.pk).values_list("entries__digest__withdrawn_at", flat=True).first()
+
+
 def _standing(story: Story) -> str:
     if story.adopted_at:
         return "adopted"
+    if _withdrawn_at(story):
+        return "withdrawn"
     if story.status not in Story.UNDECIDED:
         return story.status
     if story.is_asleep:
@@ -93,7 +102,10 @@ def _history(story: Story) -> list[str]:
     day = timezone.localdate(last.created_at)
     if last.action == Decision.Action.RETIRE and not last.reason:
         return [f"Nobody decided on it, so it faded and retired on {day}."]
-    return [f"{last} on {day}. {last.reason}".strip()]
+    history = [f"{last} on {day}. {last.reason}".strip()]
+    if withdrawn_at := _withdrawn_at(story):
+        history.append(f"Its digest was withdrawn on {timezone.localdate(withdrawn_at)}.")
+    return history
 
 
 def _citation(candidate: Candidate) -> str:

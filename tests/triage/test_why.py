@@ -3,12 +3,15 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from digests import publishing
 from radar_site.core.errors import RadarError
 from radar_site.core.models import Preferences
 from sources.models import Candidate
 from stories import ageing, decisions, promotion
 from stories.models import Story
+from stories.triage import events
 from stories.why import explain
+from tests.digests.samples import publish
 from tests.factories import make_candidate, make_source, make_story
 from tests.triage.conftest import GAP_FILLER, NOISE, arrive, fresh, set_rubric
 
@@ -32,6 +35,19 @@ def test_each_fate_is_told(triage, stack, step):
     fates["waiting"] = arrive("Just in")
     assert [explain(candidate.url).outcome for candidate in fates.values()] == list(fates)
     assert [fate for fate, candidate in fates.items() if not explain(candidate.url).can_promote] == ["pick", "merged"]
+
+
+def test_a_story_of_a_withdrawn_digest_is_not_called_published(jobs):
+    publish("Loom")
+    digest, report = publish("Kiln"), make_candidate("Kiln, told again")
+    loom, kiln = Story.objects.order_by("id")
+    events.absorb(kiln, Candidate.objects.filter(pk=report.pk))
+    publishing.withdraw(digest, "ada")
+    found = explain(kiln.candidate.url)
+    assert (found.headline, found.can_promote) == ("Withdrawn with its digest", False)
+    assert found.details[1].startswith("Its digest was withdrawn on ")
+    assert "That story: withdrawn with its digest." in explain(report.url).details
+    assert explain(loom.candidate.url).headline == "Published"
 
 
 def test_a_link_that_was_never_fetched_points_at_the_failing_feed():
