@@ -34,6 +34,7 @@ class Entry:
     private: bool | None = None  # None where the file gives no sign of where the package comes from.
     direct: bool = True  # Otherwise it only speaks of a tool that the stack already has.
     is_launcher: bool = False  # It comes from the command that starts the tool.
+    may_be_export: bool = False  # It comes from a stack file, which Radar may have written itself.
 
 
 @dataclass(slots=True)

@@ -73,6 +73,7 @@ def _combine(entries: list[Entry]) -> Entry:
             continue  # Two projects gave one name to different servers.
         for name in DESCRIBING:
             setattr(combined, name, getattr(combined, name) or getattr(entry, name))
+        combined.may_be_export &= entry.may_be_export
         if _is_better(entry, combined):
             combined.version, combined.at_least = entry.version, entry.at_least
         # One file that shows the package on the public registry settles another's doubt.
@@ -94,12 +95,25 @@ def _merge_version(tool: Tool, entry: Entry) -> None:
         tool.version, tool.imported_version, tool.at_least = entry.version, entry.version, False
 
 
+def _without_echoes(tool: Tool, entry: Entry) -> Entry:
+    """An export repeats the editor's own changes. Noted as what a file said, they would make an old lock look new."""
+    if not entry.may_be_export:
+        return entry
+    is_same_version = (entry.version, entry.at_least) == (tool.version, tool.at_least)
+    return replace(
+        entry,
+        version="" if is_same_version else entry.version,
+        private=None if entry.private == tool.private else entry.private,
+    )
+
+
 def _merge(tool: Tool, entry: Entry) -> None:
     if entry.ecosystem and entry.package and (entry.ecosystem, entry.package) != (tool.ecosystem, tool.package_name):
         # It runs another package now, so what was known of the old one is wrong.
         tool.repo = tool.version = tool.imported_version = ""
         tool.private = tool.imported_private = False
         tool.looked_up_at = None
+    entry = _without_echoes(tool, entry)
     for name in DESCRIBING:
         setattr(tool, name, getattr(entry, name) or getattr(tool, name))
     if entry.private is not None and entry.private != tool.imported_private:

@@ -128,6 +128,26 @@ def test_a_package_stays_private_through_an_export_and_a_file_that_gives_no_sign
     assert asked() == set()
 
 
+@pytest.mark.parametrize(("index", "private"), [(PYPI, True), (OURS, False)])
+def test_the_editors_word_outlasts_an_export_and_the_old_lock(db, index, private):
+    lock = f"""
+        version = 1
+        [[package]]
+        name = "app"
+        source = {{ virtual = "." }}
+        dependencies = [{{ name = "payroll" }}]
+        [[package]]
+        name = "payroll"
+        version = "1.0"
+        source = {{ registry = "{index}" }}
+    """
+    load(lock, "uv.lock")
+    assert Tool.objects.filter(private=not private).update(private=private)
+    load(exporting.as_yaml())
+    load(lock, "uv.lock")
+    assert Tool.objects.get().private == private
+
+
 def test_a_mirrors_package_that_the_editor_marked_public_stays_so(asked):
     load(f"-i {OURS}\nkiln==1.0", "requirements.txt")
     editing.mark_public(Tool.objects.all())

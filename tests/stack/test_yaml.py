@@ -142,6 +142,22 @@ def test_an_old_file_takes_back_no_upgrade_and_reopens_no_gap():
     assert not Gap.objects.open().exists()
 
 
+def test_an_export_does_not_make_an_old_lock_look_new():
+    load("kiln==1.0", "requirements.txt")
+    Tool.objects.update(version="2.0")
+    load(exporting.as_yaml())
+    load("kiln==1.0", "requirements.txt")
+    assert pins() == {"kiln": "2.0"}
+
+
+def test_a_lock_that_goes_back_takes_the_pin_with_it():
+    load("kiln==1.0", "requirements.txt")
+    Tool.objects.update(version="2.0")
+    load("kiln==2.0", "requirements.txt")
+    load("kiln==1.0", "requirements.txt")
+    assert pins() == {"kiln": "1.0"}
+
+
 def test_a_changed_file_moves_the_pin_and_blanks_nothing():
     load(STACK)
     load("tools: [KILN==1.9, Café Grinder]")

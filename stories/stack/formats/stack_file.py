@@ -135,6 +135,7 @@ def _entry(typed: dict[str, Any], section: str, where: str, notes: list[str]) ->
         ecosystem=ecosystem,
         package=fields.get("package", ""),
         private=fields["private"].lower() not in NO if fields.get("private") else None,
+        may_be_export=True,
     )
 
 
