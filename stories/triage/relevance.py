@@ -141,14 +141,15 @@ def _by_words(
     return to_needs, to_roles, {"overlap": shared}
 
 
-def _news_of(gist: Gist, named: list[Interest], rarities: list[float]) -> float:
+def _news_of(gist: Gist, named: list[Interest], rarities: list[float]) -> dict[str, float]:
     """A name that every other item has counts for little, and so does one that is only talked about."""
     candidate = gist.candidate
     if not named or signs.is_talk(candidate):
-        return 0
+        return {"named": 0, "maker": 0}
     if any(naming.is_from_maker(tool, candidate) for tool in named):
-        return 1
-    return max(rarities) if signs.is_usable(candidate) or signs.is_announcement(candidate) else 0
+        return {"named": 1, "maker": 1}
+    is_news = signs.is_usable(candidate) or signs.is_announcement(candidate)
+    return {"named": max(rarities) if is_news else 0, "maker": 0}
 
 
 def match(gists: Sequence[Gist], interests: Sequence[Interest], recent: Sequence[Gist] = ()) -> list[Match]:
@@ -172,8 +173,7 @@ def match(gists: Sequence[Gist], interests: Sequence[Interest], recent: Sequence
         news = _news_of(gist, named, [rarity.of_count(counts[position]) for position in found])
         signals = {name: float(column[row]) for name, column in columns.items()} | {
             "base": 1,
-            "named": news,
-            "maker": news == 1,
+            **news,
             "shown": bool(LEAD_IN.match(gist.candidate.title)),
             "itself": any(naming.is_itself(tool, gist.candidate) for tool in named),
         }
