@@ -13,7 +13,7 @@ from digests.entries import PUBLIC_SECTIONS
 from digests.models import Digest, Entry, Publication, Section
 from radar_site.console import checkups
 from radar_site.console.forms.digest import OpeningForm
-from radar_site.console.views.acting import action, actor, posted
+from radar_site.console.views.acting import action, actor, number, posted
 from radar_site.core.errors import RadarError
 from stories.models import Story
 
@@ -59,26 +59,26 @@ def builder(request: HttpRequest) -> HttpResponse:
         "test": checkups.latest(checkups.COPY),
         "editors": editions.editors(draft),
         "order": _order(draft),
-        "sections": [(key, Section(key).label) for key in PUBLIC_SECTIONS],
+        "sections": [(section.value, section.label) for section in PUBLIC_SECTIONS],
         "has_mentions": Story.objects.queue().filter(is_pick=False, breaking=False).exists(),
     }
     return render(request, "console/digest/builder.html", context)
 
 
 @action("console:builder")
-def arrange(request: HttpRequest, pk: int) -> str:
-    entry = get_object_or_404(Entry, pk=pk)
-    match request.POST.get("action"):
-        case "up" | "down" as way:
-            publishing.move_entry(entry, -1 if way == "up" else 1)
-            return ""
+def arrange(request: HttpRequest) -> str:
+    move, _, pk = request.POST.get("action", "").partition(":")
+    entry = get_object_or_404(Entry, pk=number(pk) or 0)
+    match move:
+        case "up" | "down":
+            publishing.move_entry(entry, -1 if move == "up" else 1)
         case "remove":
             publishing.remove_entry(entry)
             return f"“{entry}” is left out. It stays approved for the next digest."
         case "restore":
             publishing.restore_entry(entry)
-            return ""
-    publishing.place_entry(entry, request.POST.get("action", ""))
+        case section:
+            publishing.place_entry(entry, section)
     return ""
 
 
