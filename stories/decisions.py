@@ -99,8 +99,10 @@ def record(story: Story, action: Action, actor: str, reason: str = "", **changes
     if destination := MOVES[action].destination:
         changes["status"] = destination
     before = {name: _plain(getattr(story, name)) for name in changes}
-    Story.objects.filter(pk=story.pk).update(revision=F("revision") + 1, **changes)
-    story.refresh_from_db(fields=["revision", *changes])
+    for name, value in changes.items():
+        setattr(story, name, value)
+    story.revision += 1
+    story.save(update_fields=["revision", *changes])
     return story.decisions.create(
         action=action,
         actor=one_line(actor)[:150],
