@@ -115,9 +115,16 @@ class Workers(Child):
         return "stalled" if silence > 1 else ""
 
 
-@homelocks.held("running", shared=True)
 def supervise(children: Sequence[Child]) -> None:
     """Run until told to stop, restarting any child that ends or stalls."""
+    with homelocks.held("running", shared=True):
+        _keep_running(children)
+    # A home's clusters share one heartbeat, so only the last to stop takes it away.
+    with suppress(Error, RadarError), homelocks.held("running", refusal="Another cluster runs in this home."):
+        Heartbeat.objects.filter(home=leases.this_home()).delete()
+
+
+def _keep_running(children: Sequence[Child]) -> None:
     stopping = threading.Event()
     for number in STOP_SIGNALS:
         signal.signal(number, lambda *_: stopping.set())
@@ -146,6 +153,4 @@ def _stop(children: Sequence[Child]) -> None:
         child.process.join(max(0, deadline - time.monotonic()))
         child.kill()
     with suppress(Error):
-        Heartbeat.objects.filter(home=leases.this_home()).delete()
-        jobs.enqueue(jobs.heartbeat)  # For another cluster in this home, whose row that was too.
         leases.sweep()

@@ -34,10 +34,14 @@ def key_mark() -> str:
     return salted_hmac("heartbeat", "", algorithm="sha256").hexdigest()[:16]
 
 
+def beat() -> None:
+    seen = {"seen_at": timezone.now(), "key_mark": key_mark()}
+    Heartbeat.objects.update_or_create(home=leases.this_home(), defaults=seen)
+
+
 def run(path: str, *args: int | str) -> None:
-    """What a worker does with every job."""
-    beat = {"seen_at": timezone.now(), "key_mark": key_mark()}
-    Heartbeat.objects.update_or_create(home=leases.this_home(), defaults=beat)
+    """What a worker does with every job. The schedule's tick makes that a heartbeat each minute."""
+    beat()
     with leases.held(f"job {uuid.uuid4()}"), recording_faults(path):
         import_string(path)(*args)
 
@@ -58,7 +62,3 @@ def recording_faults(path: str) -> Iterator[None]:
 def in_progress() -> QuerySet[Lease]:
     """One lease for each job under way. Busy workers take no heartbeat, and are not stalled for that."""
     return Lease.objects.filter(name__startswith="job ", expires_at__gt=timezone.now())
-
-
-def heartbeat() -> None:
-    """A job with no work of its own: that `run` reached it shows that the cluster is alive."""

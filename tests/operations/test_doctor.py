@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db
 
 def test_a_working_radar_with_nothing_optional_has_no_fault(command):
     make_source()
-    jobs.run(jobs.path_of(jobs.heartbeat))
+    jobs.beat()
     lines = command("doctor").stdout.splitlines()
     assert {line.split()[0] for line in lines if not line.startswith(" ")} == {"ok", "off"}
 

@@ -10,17 +10,13 @@ from radar_site.core.models import Heartbeat, Run
 pytestmark = pytest.mark.django_db
 
 
-def beat():
-    jobs.run(jobs.path_of(jobs.heartbeat))
-
-
 def health(client):
     reply = client.get("/healthz")
     return reply.status_code, reply.json()["status"], reply.json()["faults"]
 
 
 def test_health_needs_a_recent_job(client):
-    beat()
+    jobs.beat()
     assert health(client) == (200, "ok", [])
     Heartbeat.objects.update(seen_at=timezone.now() - timedelta(minutes=10))
     assert health(client) == (503, "failing", ["no worker is taking jobs"])
@@ -32,7 +28,7 @@ def test_workers_in_a_long_job_are_healthy(client):
 
 
 def test_a_failed_cycle_is_unhealthy_unless_it_was_run_by_hand(client):
-    beat()
+    jobs.beat()
     Run.objects.create(kind="cycle", status="failed", finished_at=timezone.now())
     assert health(client) == (200, "ok", [])
     Run.objects.update(slot=timezone.now())
@@ -40,7 +36,7 @@ def test_a_failed_cycle_is_unhealthy_unless_it_was_run_by_hand(client):
 
 
 def test_the_kill_switch_is_shown_and_is_no_fault(client):
-    beat()
+    jobs.beat()
     killswitch.stop()
     assert health(client) == (200, "stopped", [])
 
@@ -49,7 +45,7 @@ def test_the_monitor_is_pinged_only_while_all_is_well(settings, site):
     settings.RADAR_PING_URL = site.serve("/ping/abcdef")
     watch.look()
     assert not site.requests
-    beat()
+    jobs.beat()
     watch.look()
     killswitch.stop()
     watch.look()

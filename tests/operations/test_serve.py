@@ -65,6 +65,17 @@ def test_a_second_serve_points_to_the_first(radar):
         assert "RADAR_PUBLIC_URL" in browser.get("/", headers={"Host": "mybox.example"}).text
 
 
+def test_the_heartbeat_goes_with_the_last_cluster_of_a_home(radar):
+    def heartbeats():
+        return int(radar.run("manage", "shell", "-v0", "-c", "print(Heartbeat.objects.count())").stdout)
+
+    with radar.served() as browser:
+        with radar.started("worker") as worker:
+            wait_until(lambda: leaders(psutil.Process(worker.pid)))
+        assert browser.get("/healthz").is_success
+    assert heartbeats() == 0
+
+
 def test_a_mistyped_host_is_refused():
     with pytest.raises(RadarError, match="--host takes"):
         webserver.claim("127..0.1", 8000)
@@ -99,7 +110,7 @@ def test_a_cluster_that_takes_no_heartbeat_has_stalled(silent_workers, jobs):
 
 
 def test_workers_with_another_secret_key_refuse_to_start(db, settings):
-    jobs.run(jobs.path_of(jobs.heartbeat))
+    jobs.beat()
     Heartbeat.objects.update(home="other:/home")
     supervisor.Workers()
     settings.SECRET_KEY = "made-on-this-machine"
@@ -108,7 +119,7 @@ def test_workers_with_another_secret_key_refuse_to_start(db, settings):
 
 
 def test_a_cluster_that_took_a_heartbeat_has_not(silent_workers):
-    jobs.run(jobs.path_of(jobs.heartbeat))
+    jobs.beat()
     assert silent_workers.fault() == ""
 
 

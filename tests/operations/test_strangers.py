@@ -5,6 +5,7 @@ import re
 import pytest
 from django.urls import URLResolver, get_resolver
 
+from stories.models import Decision
 from tests.factories import make_story
 
 pytestmark = pytest.mark.django_db
@@ -34,6 +35,15 @@ def test_only_the_public_pages_answer_a_stranger(client, method):
         assert "default-src 'none'" in reply["Content-Security-Policy"], path
         if not PUBLIC.fullmatch(path):
             assert reply.request["PATH_INFO"] == "/console/login/", path
+
+
+def test_a_strangers_filled_in_form_gets_only_the_sign_in_form(client):
+    make_story("Unapproved zebracorn", pk=1)
+    for path in filter(lambda path: not PUBLIC.fullmatch(path), every_path()):
+        page = client.post(path, {"action": "kill", "chosen": "1:1"}, follow=True).text
+        assert "<h1>Sign in</h1>" in page, path
+        assert "zebracorn" not in page, path
+    assert not Decision.objects.exists()
 
 
 @pytest.mark.parametrize("model", ["schedule", "ormq", "success", "failure"])
