@@ -10,8 +10,8 @@ class Editor:
     def __init__(self, client):
         self.client = client
 
-    def _show(self, response):
-        assert response.status_code == 200
+    def _show(self, response, status=200):
+        assert response.status_code == status
         self.url = response.wsgi_request.get_full_path()
         self.html = response.text
         self.page = LexborHTMLParser(self.html)
@@ -20,7 +20,7 @@ class Editor:
     def open(self, url):
         return self._show(self.client.get(url, follow=True))
 
-    def press(self, label, within="body", **typed):
+    def press(self, label, within="body", status=200, **typed):
         buttons = self.page.css(f"{within} button")
         button = next(each for each in buttons if " ".join(each.text().split()).startswith(label))
         form = self.page.css_first(f"#{button.attrs['form']}") if "form" in button.attrs else button
@@ -29,7 +29,7 @@ class Editor:
         values = [(field, _value(field, button)) for field in [*form.css("[name]"), button]]
         data = {field.attrs["name"]: value for field, value in values if value is not None}
         sent = {name: value for name, value in (data | typed).items() if value is not None}
-        return self._show(self.client.post(form.attrs["action"], sent, follow=True))
+        return self._show(self.client.post(form.attrs["action"], sent, follow=True), status)
 
     def texts(self, selector):
         return [" ".join(node.text().split()) for node in self.page.css(selector)]

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from radar_site.console.accounts import invitation, throttle
+from radar_site.console.accounts import invitation, throttle, unsent
 from radar_site.core.models import Preferences
 
 
@@ -33,7 +33,12 @@ class Login(LoginView):
     authentication_form = LoginForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(no_account=invitation.is_open(), **kwargs)
+        carried = self.request.POST.get("unsent")
+        return super().get_context_data(no_account=invitation.is_open(), unsent=carried, **kwargs)
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        onward = super().form_valid(form)
+        return unsent.offer(self.request, onward["Location"]) if self.request.POST.get("unsent") else onward
 
 
 @login_not_required
