@@ -37,8 +37,9 @@ def plan(sources: SourceQuerySet) -> Plan:
     by_host: Plan = defaultdict(dict)
     for source in sources:
         by_host[_host_key(source)][source.pk] = source.last_polled_at
-    # The longest lanes start first, so that none is left running alone at the end.
-    return dict(sorted(by_host.items(), key=lambda host: -len(host[1])))
+    # The longest lanes start first, so that none is left running alone at the end. Equal ones go by their digests,
+    # so that no pattern in the user's list can give one half of a scan the heavy feeds.
+    return dict(sorted(by_host.items(), key=lambda host: (-len(host[1]), host[0])))
 
 
 class Scanner:
