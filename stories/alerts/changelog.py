@@ -30,7 +30,7 @@ AS_MARKDOWN = [
 AS_WORDS = [
     (re.compile(r"!?\[((?:[^\[\]]|\[[^\[\]]*\])*)\]\([^()\s]*\)"), r"\1"),
     (re.compile(r"`([^`<>]+) <[^`<>]+>`__?"), r"\1"),
-    (re.compile(r"\\(?=[^\w\s]|_)|\*\*|\[![A-Z]+\]"), ""),
+    (re.compile(r"((?<!`)(`+)[^`]+\2)|\\(?=[^\w\s]|_)|\*\*|\[![A-Z]+\]"), r"\1"),  # Code keeps its `**kwargs`.
     (re.compile(r"(?<![\w`*])([_*])([A-Za-z][\w :.,-]{0,200}?)\1(?![\w`*])"), r"\2"),
     (re.compile(r"(?::\w+:)?``?([^`]+)``?"), r"`\1`"),
     # Who made the change and where: a changeset's opening, a commit's hash, a pull request's number.
@@ -101,7 +101,7 @@ def changes(notes: str) -> list[Change]:
         # A heading ends those of its rank and below. A list item that is a label ends with its own sub-list.
         ended = level or (LABEL + max(depth, 1))
         headings = {rank: heading for rank, heading in headings.items() if rank < ended}
-        if text and (starts or not found):
+        if text and (starts or not found or found[-1].is_heading):
             found.append(Change(tuple(headings.values()), is_heading=bool(level)))
         if text:
             found[-1].sentences.extend(SENTENCE_END.split(text))

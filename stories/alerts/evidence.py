@@ -31,9 +31,11 @@ def _announces_breaks(heading: str) -> bool:
 
 
 def _declares(sentence: str) -> bool:
-    words = _split(sentence)[1]
+    prefix, words = _split(sentence)
     for found in wording.DECLARED.finditer(words):
         before, after = words[: found.start()], words[found.end() :]
+        if wording.FIXES.match(prefix) and len(before.split()) <= 1:
+            before = f"fix {before}"  # In "fix: breaking change to ovens", the break is what was fixed.
         if wording.DENIAL.search(before) or wording.NOTHING.match(after.lstrip("?")) or wording.FOR_LATER.search(words):
             continue
         is_admitted = re.search(r"(?i)\b(?:is|are|be|it's|as) (?:\w+ ){0,3}$", before)

@@ -71,10 +71,11 @@ ABOUT_BREAKS = _any(
     r"\b(?:fix(?:e[sd]|ing)?|revert\w*|undo\w*|restor\w+|roll(?:s|ed)? back|accidental\w*|unintend\w+|unintention\w+|"
     r"inadvertent\w*|erroneous\w*|detect\w*|check\w*|document\w*|mention\w*|label\w*|track\w*|handl\w+|adapt\w*|"
     r"address\w*|work(?:s|ed)? ?around|due to|caused by|because of|after|following|prepar\w+|upstream|"
-    r"account for|in case|if there)\b[^,;:]{0,50}$"
+    r"resolv\w+|(?:improv|updat)\w+ (?:\S+ )?changelog|account for|in case|if there)\b[^,;:]{0,50}$"
 )
 ELSEWHERE = _any(
-    r"^\W*(?:(?:introduced|made) )?(?:in|from) (?:v?\d|the (?:last|previous))", r"^ (?:detect|check|label|polic)"
+    r"^\W*(?:(?:introduced|made) )?(?:in|from) (?:v?\d|the (?:last|previous))",
+    r"^ (?:detect|check|label|polic|warning|notice|section)",
 )
 NOTHING = _any(
     r"^\W*(?:none|nothing|n/?a|no|nil)\b(?! longer| more)\W*(?:$|\w+ (?:this|changes?)|in this|changes?|known|yet|to )"
@@ -121,7 +122,8 @@ IS_CLEARLY_PUBLIC = _any(
 )
 UNSUPPORTED = _any(
     r"\bno longer (?:be )?(?:officially )?(?:support(?:s|ed)?|available|accept(?:s|ed)?|allowed|export(?:s|ed)|"
-    r"provided|ships|shipped|bundled|published|installed|recogni[sz]ed|works?|exists?|compatible)\b",
+    r"provide[sd]?|ship(?:s|ped)?|bundle[sd]?|publish(?:es|ed)?|expose[sd]|installed|recogni[sz]ed|works?|exists?|"
+    r"compatible)\b",
     r"(?:\bnot|n['’]t) (?:support(?:ed)?|accept(?:ed)?|available|allowed)\b.{0,80}\b(?:any ?more|any longer)\b",
     r"\b(?:is|are) now unsupported\b", r"^stop(?:s|ped)? (?:supporting|publishing|shipping|exporting|accepting)\b",
 )  # fmt: skip
@@ -135,7 +137,10 @@ DEMANDS = _any(
     r"\b(?:now|made?)\b.{0,50}\b(?:keyword|positional|esm)[- ]only\b",
 )  # fmt: skip
 REDEFINES = _any(
-    rf"^(?:chang|mov)(?:e[sd]?) (?:the )?{CODE}\S*+ (?:\w+ )?to {CODE}",
+    rf"^(?:chang|mov)(?:e[sd]?) (?:the )?{CODE}\S*+ (?:\w+ )?to (?!`?[<>=^~]*\d){CODE}",
+    r"^replace[sd]? (?:the )?`?--\S+ (?:\w+ )?(?:with|by)\b",
+    r"\bno longer\b.{0,60}\bby default\b",
+    r"\bnow requires?\b(?! (?:only|just|less|fewer|no)\b)",
     r"^chang(?:e[sd]?) (?:the )?(?:\S+ ){0,2}(?:signature|return (?:type|value)|argument order)\b",
     r"^(?:chang|switch)\w* (?:the )?(?:\S+ ){0,3}defaults?\b.*\b(?:to|from)\b",
     r"\bdefault\b.{0,60}\bchanged (?:from|to)\b",
@@ -144,7 +149,7 @@ REDEFINES = _any(
     r"\b(?:is|are) now (?:disabled|off|opt-in)\b(?: by default|\W*$)",
     rf"{CODE}\S*+ (?:\w+ )?(?:has|have) been (?:replaced (?:by|with)|moved to) {CODE}",
 )
-WAY_BACK = _any(r"\bto (?:restore|keep|get|retain|return to) the (?:old|previous|former) behaviou?r")
+WAY_BACK = _any(r"\b(?:for|to (?:restore|keep|get|retain|return to)) the (?:old|previous|former) behaviou?r")
 UNSETTLING = _any(
     r"\bno longer\b", r"\bnow (?:\w+ )?(?:returns?|raises?|throws?|requires?|defaults?|expects?|takes?|rejects?)\b",
     r"\bnow (?:considered|treated|interpreted)\b",
@@ -158,6 +163,7 @@ UNMISSED = _any(
     r"(?:not|no longer) (?:being )?used)\b",
     r"(?<![\w.])_[a-z]\w*[a-z]\b",
     r"\b(?:unstable|experimental|internal)_",
+    r"@ts-\w|\bnoqa\b|\btype: ?ignore\b|\beslint-disable",
 )
 CLUTTER = _any(
     r"\b(?:un(?:necessary|needed|reachable|wanted)|useless|redundant|duplicated?s?|extraneous|superfluous|spurious|"

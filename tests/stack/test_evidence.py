@@ -35,6 +35,9 @@ DECLARED = [
     ("- Fix the sort order, which may break existing scripts", "Fix the sort order, which may break existing scripts"),
     ("## Breaking changes and deprecations\n- Deprecated `a`\n- Ovens start cold", "Ovens start cold"),
     ("- Adds glazes with no breaking changes\n- BREAKING: ovens start cold", "BREAKING: ovens start cold"),
+    ("- New ovens\n\n  #### Breaking change\n\n  They start cold.", "They start cold."),
+    ("- **Breaking:** `bake` takes no `**options`", "Breaking: `bake` takes no `**options`"),
+    ("See the changelog for breaking changes.", "See the changelog for breaking changes."),
 ]
 UNDECLARED = [
     "- Removed the `--fast` flag",
@@ -72,6 +75,11 @@ UNDECLARED = [
     "- Added Python 3.14 to the supported versions, dropped support for Python 3.9",
     "- The default value of the `heat` parameter of `light_the_oven` and `fire_the_kiln` is now 9 instead of 3",
     "- Remove the `files` option in favour of `include`",
+    "- We no longer publish images for ARMv6",
+    "- `kiln fire` now requires a project file",
+    "- Replaced `--hot` with `--heat`",
+    "- Logs are no longer coloured by default",
+    "- Output is sorted by name. Pass `--unsorted` for the old behaviour.",
 ]
 HARMLESS = [
     "",
@@ -129,6 +137,13 @@ HARMLESS = [
     "### Removed\n- Unused helper functions",
     "### Removed\n- Nothing.",
     "- Bump `clay` from 1.0 to 2.0",
+    "- Change `clay` range to `>=2.0`",
+    "- Firing now requires less memory",
+    "- Remove `@ts-ignore` from the client",
+    "- fix: breaking change to `Oven.heat`",
+    "- Send both fields. Resolves the API's breaking change.",
+    "- Add a breaking change warning to `bake`",
+    "- Improve the changelog by listing breaking changes",
 ]
 
 
