@@ -58,8 +58,9 @@ DECLARED = _any(
     rf"\b{BACKWARD}incompatib\w+", r"\bincompatible (?:api )?changes?",
     rf"\b(?:not|n't|no longer) (?:fully |be )?{BACKWARD}compatible",
     rf"\bbreaks? (?:{BACKWARD}|api |abi )?compatibility",
-    r"\b(?:this|which|it) (?:change )?(?:will|may|might|could|can) (?:potentially )?break\b(?! (?:long|lines?|out|up))",
-    r"\b(?:will|may|might) break (?:your|existing|some|any|code|scripts)",
+    r"\b(?:this|which(?! c(?:an|ould))|it) (?:change )?(?:will|may|might|could|can) (?:potentially )?break\b"
+    r"(?! (?:long|lines?|out|up))",
+    r"\b(?:will|may|might|could|can) break (?:your|existing|some|any|code|scripts)",
     r"\b(?:incompatible|(?:not|no longer) compatible) with (?:previous|earlier|older|prior)\b",
 )  # fmt: skip
 # What may stand before such a phrase and take it back.
@@ -141,7 +142,7 @@ REDEFINES = _any(
     r"^replace[sd]? (?:the )?`?--\S+ (?:\w+ )?(?:with|by)\b",
     r"\bno longer\b.{0,60}\bby default\b",
     r"\bnow requires?\b(?! (?:only|just|less|fewer|no)\b)",
-    r"^chang(?:e[sd]?) (?:the )?(?:\S+ ){0,2}(?:signature|return (?:type|value)|argument order)\b",
+    r"^chang(?:e[sd]?) (?:the )?(?:\S+ ){0,2}(?:signature|return (?:type|value)|argument order)\b(?!.{0,6}hint)",
     r"^(?:chang|switch)\w* (?:the )?(?:\S+ ){0,3}defaults?\b.*\b(?:to|from)\b",
     r"\bdefault\b.{0,60}\bchanged (?:from|to)\b",
     r"\b(?:has|have) (?:been )?changed from\b.+\bto\b",
@@ -164,6 +165,7 @@ UNMISSED = _any(
     r"(?<![\w.])_[a-z]\w*[a-z]\b",
     r"\b(?:unstable|experimental|internal)_",
     r"@ts-\w|\bnoqa\b|\btype: ?ignore\b|\beslint-disable",
+    r"\bin (?:the |an? )?(?:readme|docs|docstrings?|examples?)\W*(?:examples?\W*)?$",
 )
 CLUTTER = _any(
     r"\b(?:un(?:necessary|needed|reachable|wanted)|useless|redundant|duplicated?s?|extraneous|superfluous|spurious|"

@@ -37,6 +37,7 @@ DECLARED = [
     ("- Adds glazes with no breaking changes\n- BREAKING: ovens start cold", "BREAKING: ovens start cold"),
     ("- New ovens\n\n  #### Breaking change\n\n  They start cold.", "They start cold."),
     ("- **Breaking:** `bake` takes no `**options`", "Breaking: `bake` takes no `**options`"),
+    ("- Sort by name, which can break existing scripts", "Sort by name, which can break existing scripts"),
     ("See the changelog for breaking changes.", "See the changelog for breaking changes."),
 ]
 UNDECLARED = [
@@ -138,6 +139,9 @@ HARMLESS = [
     "### Removed\n- Nothing.",
     "- Bump `clay` from 1.0 to 2.0",
     "- Change `clay` range to `>=2.0`",
+    "- Fixed logs going to stdout, which can break JSON output",
+    "- Change `max_heat` to `heat_limit` in the README",
+    "- Change the return type hint of `bake`",
     "- Firing now requires less memory",
     "- Remove `@ts-ignore` from the client",
     "- fix: breaking change to `Oven.heat`",
