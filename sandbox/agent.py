@@ -84,9 +84,9 @@ def confine(limits: dict[str, int]) -> None:
 
 def usage() -> dict[str, float]:
     tasks = pages = 0
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError, IndexError):
-            fields = stat.read_bytes().rpartition(b")")[2].split()
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError, IndexError):  # It may end at any moment, which a pattern for its file would trip on.
+            fields = (process / "stat").read_bytes().rpartition(b")")[2].split()
             tasks, pages = tasks + int(fields[17]), pages + int(fields[21])
     disk = os.statvfs(FOLDER)
     # An empty file takes memory too. The margin is for programs that give up just short of a full disk.

@@ -2,38 +2,29 @@
 
 import subprocess
 import threading
-import uuid
+from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
 
 from radar_site.core import killswitch, limits
-from sandbox import cleanup, probes
+from sandbox import agent, cleanup, probes
 from sandbox.models import SandboxRun
 from sandbox.trial import try_target
 from tests.program import PROGRAM, Radar, wait_until
+from tests.sandbox.daemons import HANGS, daemons, with_a_daemon
 
-HANGS = "import time; time.sleep(60)"
+# Each lowers one limit only, so that no other can be reached first.
 MISDEEDS = {
-    "24 processes": "import subprocess, time\nfor _ in range(40): subprocess.Popen(['sleep', '60'])\ntime.sleep(60)",
-    "20 MB of disk": "for n in range(30): open(f'/tmp/{n}', 'wb').write(bytes(1_000_000))",
-    "200 MB of memory": "import time; held = b'x' * 250_000_000; time.sleep(60)",
-    "more than 1 MB": "import time\nfor _ in range(3000): print('x' * 1000)\ntime.sleep(60)",
+    "64 processes": ({"TRIAL_PROCESSES": 64}, "for _ in range(80): subprocess.Popen(['sleep', '200'])"),
+    "20 MB of disk": (
+        {"TRIAL_DISK_BYTES": 20 * limits.MB},
+        "for n in range(30): open(f'/tmp/{n}', 'wb').write(bytes(1_000_000))",
+    ),
+    "300 MB of memory": ({"TRIAL_MEMORY_BYTES": 300 * limits.MB}, "held = b'x' * 320_000_000"),
+    "more than 1 MB": ({}, "for _ in range(3000): print('x' * 1000)"),
 }
-
-
-@pytest.fixture
-def mark():
-    return f"mark-{uuid.uuid4()}"
-
-
-def with_a_daemon(mark, code):
-    daemon = f"['sh', '-c', 'sleep 60; : {mark}']"
-    return f"import subprocess; subprocess.Popen({daemon}, start_new_session=True)\n{code}"
-
-
-def daemons(mark):
-    return [one for one in psutil.process_iter(["cmdline"]) if mark in " ".join(one.info["cmdline"] or [])]
 
 
 def containers(backend):
@@ -43,10 +34,10 @@ def containers(backend):
 
 @pytest.mark.parametrize("limit", MISDEEDS)
 def test_a_package_past_a_limit_is_stopped_and_cleaned_up(backend, registry, monkeypatch, mark, limit):
-    monkeypatch.setattr(limits, "TRIAL_PROCESSES", 24)
-    monkeypatch.setattr(limits, "TRIAL_DISK_BYTES", 20 * limits.MB)
-    monkeypatch.setattr(limits, "TRIAL_MEMORY_BYTES", 200 * limits.MB)
-    run = try_target(registry.pypi("kiln", with_a_daemon(mark, MISDEEDS[limit])))
+    lowered, misdeed = MISDEEDS[limit]
+    for name, most in lowered.items():
+        monkeypatch.setattr(limits, name, most)
+    run = try_target(registry.pypi("kiln", with_a_daemon(mark, f"{misdeed}\n{HANGS}")))
     assert (run.verdict, daemons(mark)) == ("not_tested", [])
     assert run.reason.startswith("It was stopped")
     assert limit in run.reason
@@ -54,18 +45,33 @@ def test_a_package_past_a_limit_is_stopped_and_cleaned_up(backend, registry, mon
     assert len(run.output) < 11_000
 
 
-def test_a_build_that_hangs_is_killed_when_the_time_is_up(backend, registry, monkeypatch, mark):
-    monkeypatch.setattr(limits, "TRIAL_SECONDS", 6)
-    run = try_target(registry.pypi("kiln", build=with_a_daemon(mark, HANGS)))
+def test_a_build_that_hangs_is_killed_when_the_time_is_up(backend, registry, skip_ahead, mark):
+    skip_ahead(limits.TRIAL_SECONDS)
+    run = try_target(registry.pypi("kiln", build=with_a_daemon(mark)))
     assert (run.verdict, daemons(mark)) == ("not_tested", [])
     assert run.reason == "It was stopped when the time for its trial ran out."
+    assert run.seconds >= limits.TRIAL_SECONDS
 
 
-def test_a_command_that_hangs_is_given_up_on(backend, registry, monkeypatch, mark):
-    monkeypatch.setattr(probes, "PATIENCE", 1)
-    run = try_target(registry.pypi("kiln", with_a_daemon(mark, HANGS), commands=["kiln"]))
+def test_a_command_that_hangs_is_given_up_on(backend, registry, skip_ahead, mark):
+    skip_ahead(probes.PATIENCE)
+    run = try_target(registry.pypi("kiln", with_a_daemon(mark), commands=["kiln"]))
     assert (run.verdict, daemons(mark)) == ("not_tested", [])
     assert "without an answer" in run.reason
+
+
+def test_a_process_that_ends_as_it_is_counted_does_not_end_the_watch(monkeypatch):
+    def gone(real):
+        def look(path, **options):
+            if path.match("/proc/*/stat"):
+                raise ProcessLookupError
+            return real(path, **options)
+
+        return look
+
+    for name in ("stat", "read_bytes"):
+        monkeypatch.setattr(Path, name, gone(getattr(Path, name)))
+    assert agent.usage()["memory"] == 0
 
 
 def test_output_just_within_the_limit_does_not_stall_its_diagnosis(bubblewrap, registry):
@@ -83,7 +89,7 @@ def test_the_kill_switch_ends_a_trial_midway(backend, registry, mark):
     stopper = threading.Thread(target=lambda: wait_until(lambda: daemons(mark)) and killswitch.stop_file().touch())
     stopper.start()
     with pytest.raises(killswitch.Stopped):
-        try_target(registry.pypi("kiln", with_a_daemon(mark, HANGS)))
+        try_target(registry.pypi("kiln", with_a_daemon(mark)))
     stopper.join()
     assert not daemons(mark)
     assert not SandboxRun.objects.exists()
@@ -93,14 +99,15 @@ def test_nothing_outlives_a_radar_that_is_killed(backend, registry, settings, tm
     names = ["RADAR_SANDBOX", "RADAR_SANDBOX_IMAGE", "RADAR_PYPI_URL", "RADAR_OSV_API_URL"]
     radar = Radar(tmp_path / "killed", **{name: getattr(settings, name) for name in names})
     before = containers(backend)
-    target = registry.pypi("kiln", with_a_daemon(mark, HANGS))
+    target = registry.pypi("kiln", with_a_daemon(mark))
     with subprocess.Popen([PROGRAM, "try", target], env=radar.env) as process:
         wait_until(lambda: daemons(mark))
         started = containers(backend) - before
         for victim in [process, *psutil.Process(process.pid).children()]:
-            victim.kill()
+            with suppress(psutil.NoSuchProcess):  # It may have gone with Radar already.
+                victim.kill()
     assert bool(started) == (backend == "container")
-    wait_until(lambda: not daemons(mark) and not started & containers(backend), seconds=30)
+    wait_until(lambda: not daemons(mark) and not started & containers(backend))
 
 
 def test_a_sweep_removes_only_radars_own_stopped_containers(container, settings, monkeypatch, mark):
