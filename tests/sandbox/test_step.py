@@ -9,6 +9,7 @@ from sandbox.models import SandboxRun, TrialRequest
 from stories import trials
 from stories.models import Rubric, Story
 from tests.factories import make_candidate, make_story, make_trial
+from tests.sandbox.daemons import with_a_daemon
 
 
 @pytest.fixture
@@ -85,13 +86,14 @@ def test_a_sandbox_that_is_switched_off_is_no_cause_for_a_warning(step, pick):
     assert (verdicts(), step.warnings) == ({"kiln": "not_tested"}, [])
 
 
-def test_the_cycles_time_limit_cuts_a_trial_short_and_begins_no_other(bubblewrap, step, pick, monkeypatch):
-    monkeypatch.setattr(limits, "CYCLE_TRIAL_SECONDS", 3)
-    monkeypatch.setattr(trials, "SHORTEST_TRIAL", 0.1)
-    pick("slow", 50, "import time; time.sleep(30)")
+def test_the_cycles_limit_cuts_a_trial_short_and_begins_no_other(bubblewrap, step, pick, monkeypatch, skip_ahead, mark):
+    monkeypatch.setattr(limits, "CYCLE_TRIAL_SECONDS", limits.TRIAL_SECONDS // 2)
+    skip_ahead(limits.CYCLE_TRIAL_SECONDS)
+    pick("slow", 50, with_a_daemon(mark))
     pick("next", 40)
     trials.trial_step(step)
     assert verdicts() == {"slow": "not_tested"}
+    assert "time for its trial ran out" in SandboxRun.objects.get().reason
     assert "time for trials ran out" in step.warnings[0]
 
 
@@ -110,7 +112,7 @@ def test_a_request_is_pending_until_its_job_has_run_and_asking_twice_runs_it_onc
 def test_a_request_whose_worker_died_is_taken_up_by_the_cycle(bubblewrap, step, pick, jobs):
     story = pick("kiln", is_pick=False)
     trials.request_trial(story)
-    TrialRequest.objects.update(created_at=timezone.now() - trials.PENDING_FOR)
+    TrialRequest.objects.update(created_at=timezone.now() - 2 * trials.PENDING_FOR)
     assert not trials.is_pending(story)
     trials.trial_step(step)
     assert (verdicts(), TrialRequest.objects.count()) == ({"kiln": "worked"}, 0)
