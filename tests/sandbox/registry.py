@@ -8,10 +8,15 @@ from collections import defaultdict
 from urllib.parse import quote
 
 # A build back end that needs no other package. It runs `build_step.py`, then hands over a wheel made beforehand.
+# That step may name, in `NEEDS`, packages to ask for and then import, as setuptools does with `setup_requires`.
 BACKEND = """
 import glob, shutil
-def build_wheel(folder, *args, **kwargs):
+def get_requires_for_build_wheel(*args, **kwargs):
     import build_step
+    return getattr(build_step, "NEEDS", [])
+def build_wheel(folder, *args, **kwargs):
+    for name in get_requires_for_build_wheel():
+        __import__(name)
     return shutil.copy(glob.glob("*.whl")[0], folder).rpartition("/")[2]
 """
 PYPROJECT = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'

@@ -94,8 +94,10 @@ def test_a_download_reaches_the_registry_and_nothing_else(backend, canaries, lis
 
 def test_a_python_package_sees_nothing_as_it_builds_or_runs(backend, canaries, registry, listener):
     code = PYTHON_LOOKS % canaries
-    run = try_target(registry.pypi("kiln", code, build=code))
-    assert (run.verdict, looks(run.output)) == ("worked", [NOTHING, NOTHING])
+    registry.pypi("clay")
+    run = try_target(registry.pypi("kiln", code, build=f"{code}\nNEEDS = ['clay']"))
+    # Once as it is asked what its build needs, once as it builds, and once as it runs.
+    assert (run.verdict, looks(run.output)) == ("worked", [NOTHING] * 3)
     assert not listener.requests
 
 

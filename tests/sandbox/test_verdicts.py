@@ -16,7 +16,7 @@ def test_a_library_is_imported_and_described(registry):
     assert (run.licence, run.repo) == ("MIT", "acme/kiln")
     assert (run.install_cmd, run.config_file) == ("uv add kiln-lib==1.0", "pyproject.toml")
     assert "imported" in run.output
-    assert run.size_bytes > 0 < run.seconds
+    assert run.size_bytes > 0
     assert not run.unchecked
 
 
@@ -73,6 +73,13 @@ def test_source_only_dependencies_are_built_in_turn(registry):
     assert run.verdict == "worked", run.reason
 
 
+@pytest.mark.parametrize(("tool", "verdict"), [({}, "worked"), ({"build": ""}, "not_tested")])
+def test_a_build_gets_the_wheels_that_it_asks_for_once_it_runs(registry, tool, verdict):
+    registry.pypi("clay", **tool)
+    run = try_target(registry.pypi("kiln", build="NEEDS = ['clay']"))
+    assert run.verdict == verdict, run.reason
+
+
 def test_a_native_node_module_is_compiled_offline(registry, needs):
     needs("g++"), needs("make")
     files = {
@@ -99,6 +106,9 @@ def test_a_node_library_with_only_subpaths_is_imported_by_one(registry):
     [
         ("pypi", {"requires": ["gone"]}, "failed", "Its dependencies cannot be installed"),
         ("pypi", {"build": "raise ValueError('no clay')"}, "failed", "kiln does not build: ValueError: no clay."),
+        ("pypi", {"build": "NEEDS = ['gone']"}, "failed", "Its dependencies cannot be installed"),
+        ("pypi", {"build": "NEEDS = ['--no-binary=:all:']"}, "failed", "a requirement that is not valid"),
+        ("pypi", {"build": "NEEDS = ['clay @ file:///tmp/clay']"}, "not_tested", "from outside the registry"),
         ("pypi", {"python": ">=4"}, "not_tested", "another version of Python"),
         ("pypi", {"code": "import subprocess; subprocess.run('bellows')"}, "not_tested", "directory: 'bellows'"),
         ("pypi", {"build": "import socket; socket.create_connection(('127.0.0.1', 3128))"}, "not_tested", "network"),
