@@ -7,6 +7,9 @@ from radar_site.console import cli
 from radar_site.console.cli.options import listening
 from radar_site.console.demo.newsstand import Newsstand
 
+SANDBOX = ("RADAR_SANDBOX", "RADAR_SANDBOX_IMAGE")
+SERVICES = ("RADAR_GITHUB_URL", "RADAR_GITHUB_RAW_URL", "RADAR_PYPI_URL", "RADAR_NPM_URL", "RADAR_OSV_API_URL")
+
 
 @click.command()
 @listening
@@ -14,20 +17,21 @@ from radar_site.console.demo.newsstand import Newsstand
 def demo(ctx: click.Context, host: str, port: int) -> None:
     """Serve sample news from a throwaway home. Needs no network."""
     with tempfile.TemporaryDirectory(prefix="radar-demo-") as home, Newsstand() as newsstand:
-        # None of the user's own settings apply, so the demo can't spend, send, or touch their database.
-        for name in [name for name in os.environ if name.startswith("RADAR_")]:
+        # Only the user's choice of sandbox applies, so the demo can't spend, send, or touch their database.
+        for name in [name for name in os.environ if name.startswith("RADAR_") and name not in SANDBOX]:
             del os.environ[name]
         os.environ.update(
             RADAR_HOME=home,
             RADAR_DEMO="1",
             RADAR_STARTER_SOURCES="0",
-            RADAR_SANDBOX="off",
             RADAR_ALLOWED_NETWORKS="127.0.0.1/32",
-            RADAR_GITHUB_URL=newsstand.url,
+            **dict.fromkeys(SERVICES, newsstand.url),
         )
         cli.start_django()
+        from radar_site.console import webserver
         from radar_site.console.demo.seeding import seed
 
+        webserver.claim(host, port)  # Before the cycle, whose brief links there.
         seed(newsstand.open())
         click.echo("This is a demo on sample news. Everything in it is deleted when you stop it.")
         ctx.invoke(cli.load("serve"), host=host, port=port)

@@ -4,16 +4,17 @@ outlets:
     - title: "Tabwright: an MCP server for browser automation in Claude Code"
       text: >-
         Tabwright lets Claude Code open pages, fill in forms and read tables in a real browser. It works from the
-        accessibility tree, so a page costs a few hundred tokens instead of a screenshot. It is open source and
-        installs with one command.
+        accessibility tree, so a page costs a few hundred tokens instead of a screenshot. It is open source, and
+        starts with uvx tabwright@1.0+sample.
     - title: "Whosaid adds speaker diarization to Whisper transcripts"
       text: >-
         Whosaid is a command-line tool that labels who spoke when in a Whisper transcript. It runs on a laptop's
-        processor, and handles an hour of audio in about four minutes. Version 1.0 is stable and open source.
-    - title: "Slowpoke 2.0, a Postgres MCP server that explains slow queries"
+        processor, and handles an hour of audio in about four minutes. It is stable and open source. Install it with
+        uv tool install whosaid==1.0+sample.
+    - title: "Slowpoke, a Postgres MCP server that explains slow queries"
       text: >-
         Slowpoke reads query plans and suggests indexes through MCP. It connects read-only, and tries each index
-        hypothetically before it recommends one. Install it with one command.
+        hypothetically before it recommends one. Start it with uvx slowpoke@1.0+sample.
     - title: "Recollect is an MCP server that gives agents long-term memory from your notes"
       text: >-
         Recollect indexes a folder of notes and offers it to agents as long-term memory. It is an open-source
