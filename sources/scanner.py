@@ -15,9 +15,10 @@ from sources.identity import digest
 from sources.models import Source, SourceQuerySet
 from sources.polling import LONGEST_PAUSE, Outcome, Pace, kind_of, poll
 from sources.recording import Report, record
+from sources.store import bulk
 
 TICK = 0.25  # Seconds between looks at the kill switch and at hosts that another scan holds.
-BATCH_ITEMS = 1_000
+SMALLEST_BATCH, LARGEST_BATCH = 1_000, 4_000  # Items.
 BATCH_SECONDS = 1
 PATIENCE = 120  # Seconds to wait, with nothing else to do, for another scan's hosts.
 # After this many failures in a row to connect, a host's other sources fail without waiting their turn to.
@@ -52,6 +53,7 @@ class Scanner:
 
     def run(self) -> Report:
         hosts.register(self.waiting)
+        bulk.widen_cache()
         next_claim, next_save, give_up = 0.0, time.monotonic() + BATCH_SECONDS, time.monotonic() + PATIENCE
         try:
             with closing(self.crawl):
@@ -63,7 +65,7 @@ class Scanner:
                         give_up = time.monotonic() + PATIENCE
                     if self.crawl or self.waiting:
                         self.crawl.advance(TICK)
-                    if self.unsaved_items >= BATCH_ITEMS or time.monotonic() > next_save:
+                    if self._batch_is_full() or time.monotonic() > next_save:
                         self._save()
                         next_save = time.monotonic() + BATCH_SECONDS
         except (killswitch.Stopped, KeyboardInterrupt):
@@ -114,6 +116,10 @@ class Scanner:
         until = timezone.now() + timedelta(seconds=pace.wait)
         Source.objects.filter(pk__in=[source.pk for source in sources]).update(next_poll_at=until)
         self.report.postponed += len(sources)
+
+    def _batch_is_full(self) -> bool:
+        # A commit rewrites each index page that it touched, so as the indexes grow, commits must become fewer.
+        return self.unsaved_items >= min(max(SMALLEST_BATCH, self.report.new // 5), LARGEST_BATCH)
 
     def _save(self) -> None:
         outcomes, self.outcomes, self.unsaved_items = self.outcomes, [], 0

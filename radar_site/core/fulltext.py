@@ -29,6 +29,7 @@ def _sqlite_statements(table: str, columns: Sequence[str]) -> list[str]:
     remove = f"INSERT INTO {index}({index}, rowid, {names}) VALUES ('delete', {old});"
     return [
         f"CREATE VIRTUAL TABLE {index} USING fts5({names}, content='{table}', content_rowid='id')",
+        f"INSERT INTO {index}({index}, rank) VALUES ('automerge', 12)",  # Merging in fours slows a large scan.
         f"CREATE TRIGGER {index}_insert AFTER INSERT ON {table} BEGIN {add} END",
         f"CREATE TRIGGER {index}_delete AFTER DELETE ON {table} BEGIN {remove} END",
         f"CREATE TRIGGER {index}_update AFTER UPDATE OF {names} ON {table} BEGIN {remove} {add} END",

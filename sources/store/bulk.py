@@ -11,6 +11,14 @@ Row = dict[str, Any]
 
 # Rows or values in a statement. SQLite keeps the last statements that it compiled, so they should be few and small.
 BATCH = 250
+CACHE_KB = 32_000
+
+
+def widen_cache() -> None:
+    """Room for the index pages that a batch touches. With SQLite's 2 MB, each is written out and read back often."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute(f"PRAGMA cache_size=-{CACHE_KB}")
 
 
 def among(rows: models.QuerySet, field: str, values: Collection[str]) -> Iterator[Any]:
