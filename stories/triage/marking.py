@@ -108,7 +108,7 @@ def _novelty(case: Case) -> Mark:
         return 1, "It is talk about what exists."
     if case.need(gap=True, least=CLOSE):
         return 5 if case.is_news else 3, "Nothing in your stack does this."
-    if case.maker and case.is_news and not case.is_offer:
+    if case.maker and case.is_news:
         return 2, f"It adds to {case.maker.name}."
     return (3, "Nothing in your stack is known to do this.") if case.is_news else (2, "It announces nothing.")
 

@@ -29,6 +29,14 @@ def test_a_makers_post_names_the_other_tools_that_it_involves(triage, either_met
     assert Story.objects.get().stack_note == "From the makers of Kiln Studio, which you use. Involves Forge Pro too."
 
 
+def test_a_makers_launch_adds_to_a_tool_and_is_less_novel_than_a_new_one(triage, either_method):
+    Tool.objects.create(name="Kiln")
+    post = arrive("Introducing the Kiln gateway for large teams", url="https://kiln.example/gateway")
+    tool = arrive("Show HN: Glaze, a profiler for Kiln")
+    triage()
+    assert [fresh(each).assessment.criteria["novelty"] for each in (post, tool)] == [2, 3]
+
+
 @pytest.mark.parametrize(
     ("title", "is_launch", "is_talk"),
     [

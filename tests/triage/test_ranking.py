@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from sources.models import Candidate
 from stories.models import Gap, Story, Tool
-from stories.triage import embedding, finding, rubric
+from stories.triage import embedding, finding, gists, relevance, rubric
+from stories.triage.profile import Interest
 from tests.triage.conftest import GAP_FILLER, NOISE, arrive, fresh, set_rubric
 
 pytestmark = pytest.mark.django_db
@@ -164,6 +165,12 @@ def test_an_alert_skips_the_rubric_and_the_mute_list(triage):
     triage()
     assert Story.objects.queue().values_list("breaking", "criteria").get() == (True, {})
     assert fresh(alert).score is not None
+
+
+def test_only_a_makers_own_post_counts_as_from_the_maker(db):
+    posts = [arrive("Introducing Kiln ovens", url=f"https://{site}.example/ovens") for site in ("kiln", "news")]
+    matches = relevance.match([gists.Gist(post) for post in posts], [Interest("Kiln", Tool(name="Kiln"))])
+    assert [match.signals["maker"] for match in matches] == [1, 0]
 
 
 def test_a_tool_is_found_for_a_question(triage, either_method):
