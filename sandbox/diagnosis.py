@@ -26,15 +26,17 @@ LIMITS = {
         r"|ERR_UNKNOWN_BUILTIN_MODULE"
     ),
     "It is not built for the sandbox's system": (
-        r"EBADPLATFORM|no wheels with a matching|[Uu]nsupported platform|only (runs|works|supported) on"
+        r"no wheels with a matching|[Uu]nsupported platform|only (runs|works|supported) on"
         r"|No module named '(winreg|msvcrt|win32\w*|AppKit|Foundation)'"
     ),
     "It needs a program or a system library that the sandbox lacks": (
         r"^(npm|node|uv|tar): No such file|env: .{1,40}: No such file|command not found|sh: \d+: \S+ not found"
         r"|spawn(Sync)? \S+ ENOENT|cannot open shared object file|\.h: No such file|can't find Rust compiler"
-        r"|command '\S+' failed: No such file|not found: make|Bad git executable|No module named '_?tkinter'"
+        r"|command '\S+' failed: No such file|Error: not found: \w|Bad git executable|No module named '_?tkinter'"
         r"|No such file or directory: '[\w-]+'|not found (in|on) (your |the )?\$?PATH|GLIBC(XX)?_[\d.]+' not found"
-        r"|not found in the pkg-config|executable not found"
+        r"|not found in the pkg-config|pkg-config .{1,100} returned non-zero|executable not found|cannot find -l\w"
+        r"|ERROR: (Dependency|Program) \S+ not found|Could NOT find \w|library (was )?not found|no library called"
+        r"|([Ff]ailed|[Uu]nable) to (find|load) (lib\w|.{1,40} library)"
     ),
     "It needs a browser, a display or a terminal, and the sandbox has none": (
         r"\b(window|document|self|navigator|HTMLElement) is not defined|\$DISPLAY|'DISPLAY'|Raw mode is not supported"
@@ -62,8 +64,8 @@ USAGE = re.compile(
 ERROR = re.compile(r"(Error|Exception)\b( \[\w+\])?: \S|Because |notarget No|404 +.*not in|^panic: ")
 
 LACKING = re.compile(
-    r"missing|require[ds]|\bmust\b|\bneeds?\b|please (set|provide|specify|configure)|KeyError|is undefined"
-    r"|(not|n't) (be )?(set|found|provided|configured|defined|specified|empty)"
+    r"missing|require([ds]| an? | the )|\bmust\b|\bneeds?\b|please (set|provide|specify|configure)"
+    r"|KeyError|is undefined|(not|n't) (be )?(set|found|provided|configured|defined|specified|empty)"
     r"|\bno\b.{0,60}\b(found|provided|set|given)",
     re.IGNORECASE,
 )
@@ -107,7 +109,7 @@ def cause(job: Job) -> str:
     errors = [line for line in lines if ERROR.search(line) and not line.strip().startswith(("throw ", "raise "))]
     # Python ends with the error, after those that led to it. Others begin with it.
     likely = errors[::-1] if "Traceback (most" in job.output else errors
-    likely += [line for line in lines if re.search(r"(?i)\b(error|fatal):", line)]
+    likely += [line for line in lines if re.search(r"(?i)\b(error|fatal|cause):", line)]
     if not lines:
         return f"it ended with status {job.code} and printed nothing."
     return _quoted(likely[0] if likely else " ".join(lines))

@@ -34,7 +34,7 @@ def _download(attempt: Attempt, box: Box, package: Package, pins: list[str]) -> 
 
 
 def modules_among(files: list[PurePosixPath], name: str) -> list[str]:
-    """The outermost importable names, those most like the package's own name first."""
+    """The outermost importable names: public ones first, and of those the most like the package's own name."""
     found = set()
     for file in files:
         if file.suffix in (".py", ".so"):
@@ -42,7 +42,12 @@ def modules_among(files: list[PurePosixPath], name: str) -> list[str]:
             found.add(parts[:-1] if parts[-1] == "__init__" else parts)
     importable = {parts for parts in found if parts and all(map(str.isidentifier, parts)) and parts[0] not in STRAYS}
     outermost = [".".join(p) for p in importable if not any(p[:depth] in importable for depth in range(1, len(p)))]
-    return sorted(outermost, key=lambda one: (one[0] == "_", canonicalize_name(one) not in name, one.count("."), one))
+
+    def unlikeness(module: str) -> tuple[bool, bool, bool, int, str]:
+        spelled = canonicalize_name(module)
+        return "._" in f".{module}", spelled != name, spelled not in name, module.count("."), module
+
+    return sorted(outermost, key=unlikeness)
 
 
 def install(attempt: Attempt, box: Box, package: Package, pins: list[str]) -> Installed:

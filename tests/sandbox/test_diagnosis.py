@@ -47,6 +47,7 @@ def test_hints_leave_out_placeholders_and_plain_settings():
         ("Building wheel...\nUse loom.\nerror: Failed to build `kiln`\nhint: Try again", "Use loom."),
         ("npm error code 1\nnpm error path /tmp\nnpm error command failed\nnpm error no oven", "no oven."),
         ("cc kiln.c\nkiln.c:1: error: expected ';'\nmake: stopped", "kiln.c:1: error: expected ';'."),
+        ("UserWarning: old\nerror: Failed to build `kiln`\n  cause: Its version is 0", "Its version is 0."),
         ("", "it ended with status 3 and printed nothing."),
     ],
 )
@@ -60,6 +61,7 @@ def test_the_cause_is_the_telling_line(output, cause):
         ("Error: a vault path is required", True),
         ('Server error: [\n  {\n    "message": "Kiln URL cannot be empty"\n  }\n]', True),
         ('ZodError: [\n  {\n    "message": "Required"\n  }\n]\n    at kiln.js:1:7', True),
+        ("Error: Ovens in memory require the --hot flag.", True),
         ("No config file found in /tmp/home", True),
         (TRACEBACK + "TypeError: fire() missing 1 required positional argument: 'oven'", False),
         (TRACEBACK + "ValueError: the oven is cold", False),
@@ -67,6 +69,29 @@ def test_the_cause_is_the_telling_line(output, cause):
 )
 def test_a_missing_setting_is_told_from_a_crash(output, lacks):
     assert bool(diagnosis.missing_setting(Job(stderr=bytearray(output.encode()), code=1))) is lacks
+
+
+@pytest.mark.parametrize(
+    ("output", "lacks"),
+    [
+        ("Command 'pkg-config --exists clay' returned non-zero exit status 1.", True),
+        ('meson.build:3:1: ERROR: Dependency "clay" not found (tried pkg-config and cmake)', True),
+        ("meson.build:3:1: ERROR: Program 'bellows' not found or not executable", True),
+        ("  Could NOT find Clay (missing: CLAY_LIBRARY)", True),
+        ("/usr/bin/ld: cannot find -lclay", True),
+        ("Error: not found: bellows", True),
+        ("OSError: Clay library not found", True),
+        ("ImportError: Unable to find clay shared library", True),
+        ("ImportError: failed to find libclay.  Check your installation", True),
+        ('OSError: no library called "clay" was found', True),
+        ("Found pkg-config: YES\nkiln.c:1: error: expected ';'", False),
+        ("Error: Module not found: clay", False),
+        ("Error: Cannot find module './lib/clay'", False),
+        ("ModuleNotFoundError: No module named 'library'", False),
+    ],
+)
+def test_a_missing_program_or_system_library_is_radars_limit(output, lacks):
+    assert ("system library" in diagnosis.radars_limit(output)) is lacks
 
 
 @given(st.binary())
@@ -81,6 +106,8 @@ def test_any_output_gives_a_short_printable_cause(output):
     [
         ("pyyaml", ["_yaml/__init__.py", "yaml/__init__.py", "yaml/nodes.py", "tests/a.py"], ["yaml", "_yaml"]),
         ("acme-cloud-kiln", ["acme/cloud/kiln/__init__.py", "acme/cloud/kiln/x.py"], ["acme.cloud.kiln"]),
+        ("acme-kiln", ["acme/_kiln/__init__.py", "acme/kiln/__init__.py"], ["acme.kiln", "acme._kiln"]),
+        ("kiln-tools", ["kiln.py", "kiln_tools.py"], ["kiln_tools", "kiln"]),
         ("kiln", ["kiln.cpython-311-x86_64-linux-gnu.so", "kiln.libs/z.so", "../../../bin/x.py"], ["kiln"]),
     ],
 )
