@@ -137,7 +137,7 @@ def _claimed_server(box: Box, installed: Installed, commands: list[Command]) -> 
             return outcome
     if installed.commands and not recognition.is_named_as_server(installed):
         return None
-    if job.code is None:
+    if job.code is None or diagnosis.missing_setting(job):
         return _failure(Kind.MCP, job, installed, command)
     return Outcome(Kind.MCP, Verdict.NOT_TESTED, "It installs, but needs arguments that Radar cannot guess.", command)
 

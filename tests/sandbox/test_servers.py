@@ -106,8 +106,9 @@ def test_a_choice_of_keys_is_told_as_a_choice(registry):
     assert run.reason == "It will not start without KILN_API_KEY or KILN_TOKEN."
 
 
-def test_a_server_that_stops_for_a_setting_is_not_blamed(registry):
-    run = try_target(registry.pypi("kiln-mcp", "raise ValueError('A vault path is required')", commands=["kiln-mcp"]))
+@pytest.mark.parametrize("stop", ["ValueError('", "SystemExit('Usage: kiln-mcp\\n"], ids=["raised", "with usage"])
+def test_a_server_that_stops_for_a_setting_is_not_blamed(registry, stop):
+    run = try_target(registry.pypi("kiln-mcp", f"raise {stop}A vault path is required')", commands=["kiln-mcp"]))
     assert (run.verdict, run.install_cmd, run.config) == ("not_tested", "uvx kiln-mcp@1.0", "")
     assert run.reason.endswith("A vault path is required.")
 
