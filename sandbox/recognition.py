@@ -51,7 +51,9 @@ def _shown_in_readme(installed: Installed) -> tuple[int, int]:
     """How often its README imports it, and how often it runs one of its commands."""
     modules = "|".join(map(re.escape, installed.modules[:10]))
     commands = "|".join(re.escape(command.name) for command in installed.commands[:10])
-    imported = rf"""(?m)^[ \t>]*(?:from|import) (?:{modules})\b|(?:from |require\()['"](?:{modules})['"/]"""
+    # A command's own configuration file may import "NAME/config", which does not make it a library.
+    specifier = rf"""['"](?![^'"]{{0,200}}/config['"])(?:{modules})['"/]"""
+    imported = rf"(?m)^[ \t>]*(?:from|import) (?:{modules})\b|(?:from |require\(){specifier}"
     run = rf"""(?m)^[ \t]*(?:\$ )?(?:npx |uvx )?(?:{commands}) [-\w<\[."']"""
     return len(re.findall(imported, installed.readme)), len(re.findall(run, installed.readme))
 

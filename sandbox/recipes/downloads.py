@@ -15,6 +15,10 @@ AUTHORITIES = "/tmp/etc/authorities.pem"
 CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----")
 UNRESOLVABLE = re.compile(r"No solution found|code (ERESOLVE|ETARGET|E404|EUNSUPPORTEDPROTOCOL)")
 ABSENT = r"(no version of|No matching version found for) {0}(==|@)|Because {0} was not found|404 .*'{0}@"
+ABSENT_VERSION = re.compile(
+    r"No matching version found for|there is no version of"
+    r"|only ([\w.-]+)[<=]\S+ is available and (all versions of )?\S+ depends? on \1[>=]"
+)
 OUTAGE = re.compile(r"\b(40[13]|429|5\d\d) [A-Z][a-z]|code E(40[13]|429|5\d\d)")
 
 
@@ -35,6 +39,9 @@ def require(box: Box, job: Job, package: Package) -> None:
         raise NotTested("The registry did not serve the download.")
     if reason := diagnosis.radars_limit(job.output):
         raise NotTested(reason)
+    # A failure is final, and this mends itself when a mirror catches up or the rest of a release is published.
+    if ABSENT_VERSION.search(job.output):
+        raise NotTested(f"It needs a version of a dependency that the registry lacks: {diagnosis.cause(job)}")
     if UNRESOLVABLE.search(job.output):
         raise Broken(f"Its dependencies cannot be installed: {diagnosis.cause(job)}")
     raise NotTested(f"The download did not finish: {diagnosis.cause(job)}")

@@ -42,6 +42,7 @@ def test_a_crash_fails_with_its_cause_and_without_the_users_home(registry):
         ("pypi", "$ kiln pot.txt\n$ kiln --hot\n\nimport kiln", "uv tool install kiln==1.0"),
         ("pypi", "You can import kiln from Kiln 2 on.", "uv tool install kiln==1.0"),
         ("npm", "const kiln = require('kiln')", "npm install kiln@1.0.0"),
+        ("npm", "npx kiln pot.txt\n\nimport { define } from 'kiln/config'", "npm install -g kiln@1.0.0"),
     ],
 )
 def test_a_package_with_a_command_and_a_module_is_what_its_readme_shows(registry, ecosystem, readme, line):
@@ -119,6 +120,7 @@ def test_a_node_library_with_only_subpaths_is_imported_by_one(registry):
         ("npm", {"dependencies": {"gone": "1"}}, "failed", "Its dependencies cannot be installed"),
         ("npm", {"scripts": {"install": "node -e 'kiln()'"}}, "failed", "Its install script fails"),
         ("npm", {"code": "kiln()", "engines": {"node": ">=999"}}, "not_tested", "another version of Python or Node"),
+        ("npm", {"os": ["aix"]}, "not_tested", "Unsupported platform for kiln"),
         ("npm", {"files": {"index.d.ts": ""}}, "not_tested", "no command or module"),
     ],
 )
@@ -141,6 +143,30 @@ def test_an_outage_is_not_blamed_on_the_tool_and_a_retry_takes_its_place(registr
     registry.site.route(path, healthy)
     assert try_target(target).verdict == "worked"
     assert SandboxRun.objects.get().pk == first.pk
+
+
+@pytest.mark.parametrize(
+    ("ecosystem", "package"),
+    [
+        ("pypi", {"requires": ["clay==2"]}),
+        ("pypi", {"requires": ["clay>=2"]}),
+        ("npm", {"dependencies": {"clay": "2"}}),
+    ],
+)
+def test_a_dependency_that_reaches_the_registry_late_is_waited_for(registry, ecosystem, package):
+    publish = getattr(registry, ecosystem)
+    publish("clay")
+    first = try_target(target := publish("kiln", **package))
+    assert (first.verdict, "clay" in first.reason) == ("not_tested", True)
+    publish("clay", version="2.0.0")
+    assert try_target(target).verdict == "worked"
+
+
+def test_dependencies_that_rule_each_other_out_are_a_failure(registry):
+    for version in ("1.0", "2.0"):
+        registry.pypi("clay", version=version)
+    registry.pypi("glaze", requires=["clay<2"])
+    assert try_target(registry.pypi("kiln", requires=["glaze", "clay>=2"])).verdict == "failed"
 
 
 def test_a_version_is_tried_once_however_it_is_spelled(registry):
