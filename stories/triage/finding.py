@@ -9,12 +9,13 @@ from sources.models import Candidate, CandidateQuerySet
 from stories.triage import embedding, gists, relevance, signs, words
 from stories.triage.case import NEAR
 from stories.triage.embedding import Vectors
+from stories.triage.gists import Gist
 from stories.triage.profile import Interest
 
 ASKING = re.compile(r"(?i)\b(?:tools?|apps?|library|something|anything|need|want|looking|find|way|good|best)\b")
 MOST_WORDS = 6
 PER_SEARCH = 15
-BY_MEANING = 1000  # The newest tools, whose stored vectors are compared with the need.
+BY_MEANING = 5000  # The newest tools, whose stored vectors are compared with the need.
 
 
 def _root(word: str) -> str:
@@ -32,13 +33,34 @@ def _with_words(tools: CandidateQuerySet, wanted: list[str], many: int) -> set[i
     return found
 
 
-def _with_meaning(tools: CandidateQuerySet, need: Interest, many: int) -> tuple[set[int], Vectors]:
+def _with_meaning(tools: CandidateQuerySet, vector: Vectors, many: int) -> tuple[set[int], Vectors]:
     """The closest, and the vectors of all that were compared."""
     stored = tools.filter(assessment__isnull=False).exclude(assessment__vector=b"")
     rows = list(stored.values_list("pk", "assessment__vector")[:BY_MEANING])
-    vectors = gists.unpacked(b"".join(vector for _, vector in rows)).reshape(-1, embedding.DIMENSIONS)
-    closest = np.argsort(-vectors @ embedding.embed([need.text])[0])[:many]
-    return {rows[row][0] for row in closest}, vectors
+    vectors = gists.unpacked(b"".join(packed for _, packed in rows)).reshape(-1, embedding.DIMENSIONS)
+    return {rows[row][0] for row in np.argsort(-(vectors @ vector))[:many]}, vectors
+
+
+def _read(ids: set[int], *, by_meaning: bool) -> list[Gist]:
+    return gists.read(Candidate.objects.filter(pk__in=ids).order_by("-id"), by_meaning=by_meaning, embed=False)
+
+
+def _by_words(found: list[Gist], need: Interest) -> list[tuple[float, Gist]]:
+    strengths = relevance.closeness_by_words(found, [need.stems], gists.Rarity(found))[:, 0]
+    return sorted(zip(strengths.tolist(), found, strict=True), key=lambda pair: -pair[0])
+
+
+def _by_meaning(tools: CandidateQuerySet, worded: set[int], need: Interest, limit: int) -> list[tuple[float, Gist]]:
+    vector = embedding.embed([need.text])[0]
+    close, usual = _with_meaning(tools, vector, max(limit, PER_SEARCH))
+    found = _read(close | worded, by_meaning=True)
+    # Embedding takes milliseconds an item, so of those whose vectors were pruned only the best worded get one.
+    pruned = [gist for _, gist in _by_words(found, need) if gist.vector is None][: 2 * limit]
+    for gist, fresh in zip(pruned, embedding.embed([gist.text for gist in pruned]), strict=True):
+        gist.vector = fresh
+    rarity, found = gists.Rarity(found), [gist for gist in found if gist.vector is not None]
+    strengths = relevance.closeness_by_meaning(found, need, vector, usual, rarity)
+    return sorted(zip(strengths.tolist(), found, strict=True), key=lambda pair: -pair[0])
 
 
 def find_tools(question: str, limit: int = 10) -> list[Candidate]:
@@ -46,23 +68,15 @@ def find_tools(question: str, limit: int = 10) -> list[Candidate]:
     wanted = words.content(ASKING.sub(" ", question))[:MOST_WORDS]
     if not wanted:
         return []
-    need, many, by_meaning = Interest(" ".join(wanted)), max(limit, PER_SEARCH), embedding.status().ready
+    need = Interest(" ".join(wanted))
     offers = Q(kind__in=signs.INSTALLABLE) | Q(story__isnull=False) | Q(title__istartswith="Show HN")
     tools = Candidate.objects.filter(offers).exclude(story__status="killed").order_by("-id")
-    close, usual = _with_meaning(tools, need, many) if by_meaning else (set(), None)
-    shortlist = Candidate.objects.filter(pk__in=close | _with_words(tools, wanted, many)).order_by("-id")
-    # Embedding takes milliseconds an item, so one whose vector was pruned is matched by its words.
-    found = gists.read(shortlist, by_meaning=by_meaning, embed=False)
-    if not found:
-        return []
-    rarity = gists.Rarity(found)
-    strengths = relevance.closeness_by_words(found, [need.stems], rarity)[:, 0]
-    if usual is not None:
-        has_vector = [gist.vector is not None for gist in found]
-        strengths[has_vector] = relevance.closeness_by_meaning(found, [need], usual, rarity)[has_vector, 0]
+    worded = _with_words(tools, wanted, max(limit, PER_SEARCH))
+    if embedding.status().ready:
+        ranked, least = _by_meaning(tools, worded, need, limit), NEAR
+    else:
+        ranked, least = _by_words(_read(worded, by_meaning=False), need), NEAR / 4
     best: dict[object, Candidate] = {}
-    for strength, gist in sorted(zip(strengths, found, strict=True), key=lambda pair: -pair[0]):
-        if strength >= (NEAR / 4 if gist.vector is None else NEAR):
-            tool = gist.candidate
-            best.setdefault(tool.facts.get("repo") or tool.event or tool.pk, tool)
+    for tool in (gist.candidate for strength, gist in ranked if strength >= least):
+        best.setdefault(tool.facts.get("repo") or tool.event or tool.pk, tool)
     return list(best.values())[:limit]

@@ -91,11 +91,13 @@ def _to_needs(items: Vectors, needs: Sequence[Interest], above_usual: Vectors, w
     return to_needs
 
 
-def closeness_by_meaning(gists: Sequence[Gist], needs: Sequence[Interest], usual: Vectors, rarity: Rarity) -> Vectors:
-    """Each item's match with each need, from about 0 to 1."""
+def closeness_by_meaning(
+    gists: Sequence[Gist], need: Interest, vector: Vectors, usual: Vectors, rarity: Rarity
+) -> Vectors:
+    """Each item's match with the need whose vector is given, from about 0 to 1."""
     items = matrix(gists)
-    above_usual = _above_usual(items, embedding.embed([need.text for need in needs]), usual)
-    return _to_needs(items, needs, above_usual, _wording(gists, [need.stems for need in needs], rarity))
+    above_usual = _above_usual(items, vector[np.newaxis], usual)
+    return _to_needs(items, [need], above_usual, _wording(gists, [need.stems], rarity))[:, 0]
 
 
 def closeness_by_words(gists: Sequence[Gist], phrases: Sequence[frozenset[str]], rarity: Rarity) -> Vectors:
