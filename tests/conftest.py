@@ -13,7 +13,8 @@ from tests.loopback import Site
 from tests.postgres import Postgres, find_programs
 from tests.program import Radar
 
-hypothesis.settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+UNTIMED = {"deadline": None, "suppress_health_check": [hypothesis.HealthCheck.too_slow]}
+hypothesis.settings.register_profile("seeded", derandomize=True, max_examples=60, database=None, **UNTIMED)
 hypothesis.settings.load_profile("seeded")
 
 
