@@ -10,11 +10,7 @@ from sandbox.errors import NotTested
 from sandbox.transcript import Transcript
 
 BACKENDS = {"bubblewrap": bubblewrap, "container": container}
-SWITCHED_OFF = (
-    "The demo’s tools are invented, so there is nothing to install."
-    if settings.RADAR_DEMO
-    else "Trials are switched off by RADAR_SANDBOX=off."
-)
+SWITCHED_OFF = "Trials are switched off by RADAR_SANDBOX=off."
 START_SECONDS = 60
 
 
