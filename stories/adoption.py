@@ -7,9 +7,10 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import slugify
 
+from radar_site.core.github import repository_of
 from radar_site.core.text import one_line
 from sandbox.models import SandboxRun
-from sources.identity import package_of, repository_of
+from sources.identity import package_of
 from sources.models import Candidate
 from stories import decisions
 from stories.alerts import banner

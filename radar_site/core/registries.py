@@ -14,6 +14,7 @@ import platformdirs
 from django.conf import settings
 from packaging.utils import canonicalize_name, canonicalize_version
 
+from radar_site.core import github
 from radar_site.core.fetch import FetchError, Reply, fetch
 from radar_site.core.text import one_line
 
@@ -27,12 +28,6 @@ NAMES = {
     "npm": re.compile(r"(@[A-Za-z0-9][A-Za-z0-9._-]{0,63}/)?[A-Za-z0-9][A-Za-z0-9._-]{0,139}"),
 }
 VERSION = re.compile(r"[A-Za-z0-9][A-Za-z0-9.+!-]{0,99}")
-# A URL in any of git's forms, or npm's shorthands "github:owner/name" and "owner/name".
-GITHUB_REPOSITORY = re.compile(
-    r"(?:(?:[\w+]+://)?(?:git@|www\.)?github\.com[/:]|github:)?"
-    r"(?P<repo>[a-z0-9-]+/[\w.-]+)(?:/tree/[^/]+/(?P<folder>[\w./@-]+))?",
-    re.ASCII | re.IGNORECASE,
-)
 SOURCE_LABEL = re.compile(r"source|repo|code|github", re.IGNORECASE)
 
 
@@ -130,11 +125,10 @@ def is_version(file: "DistributionPackage", version: str) -> bool:
     return canonicalize_version(file.version or "") == canonicalize_version(version)
 
 
-def _repository(links: list[str]) -> tuple[str, str]:
-    for link in links:
-        if (match := GITHUB_REPOSITORY.match(link)) and not match["repo"].startswith(("sponsors/", "orgs/")):
-            return match["repo"].removesuffix(".git"), (match["folder"] or "").strip("/")
-    return "", ""
+def _repository(links: list[str]) -> github.Place:
+    # npm also takes a bare "owner/name".
+    places = (github.place_of(spelling) for link in links for spelling in (link, f"github:{link}"))
+    return next((place for place in places if place.repo), github.Place())
 
 
 def _python_licence(info: dict[str, Any]) -> str:

@@ -2,7 +2,7 @@
 
 from sources.identity.keys import candidate_key, digest, find_candidate
 from sources.identity.links import as_given, web_address, web_link, without_tracking
-from sources.identity.things import Thing, arxiv_id_of, package_of, repository_of, thing_at
+from sources.identity.things import Thing, arxiv_id_of, package_of, thing_at
 
 __all__ = [
     "Thing",
@@ -12,7 +12,6 @@ __all__ = [
     "digest",
     "find_candidate",
     "package_of",
-    "repository_of",
     "thing_at",
     "web_address",
     "web_link",

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import parse_qs, unquote, urlsplit
 
+from radar_site.core import github
 from sources.identity.links import Link, segments_of, spelling, split, untracked
 from sources.models import Candidate
 
@@ -12,13 +13,7 @@ Kind = Candidate.Kind
 
 NAME = re.compile(r"[\w.-]+", re.ASCII)
 ARXIV_ID = re.compile(r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v\d+)?(?:\.pdf)?")
-GIT_REMOTE = re.compile(r"^(?:git\+)?(?:(?:https?|ssh|git)://)?(?:git@)?github\.com[:/]")
 # First path segments that are the site's own pages, not accounts.
-GITHUB_PAGES = re.compile(
-    "about|advisories|apps|blog|codespaces|collections|contact|copilot|customer-stories|enterprise|events|explore"
-    "|features|login|marketplace|mcp|models|newsroom|notifications|orgs|organizations|pricing|readme|resources|search"
-    "|security|settings|site|solutions|sponsors|stars|team|topics|trending|user-attachments|users"
-)
 HUGGING_FACE_PAGES = re.compile(
     "api|blog|buckets|changelog|chat|collections|course|datasets|docs|join|learn|models|organizations|papers|posts"
     "|pricing|settings|spaces|tasks"
@@ -38,7 +33,7 @@ class Thing(NamedTuple):
 
 
 def _github(path: list[str], link: Link) -> Thing | None:
-    if len(path) < 2 or GITHUB_PAGES.fullmatch(path[0].lower()) or not all(map(NAME.fullmatch, path[:2])):
+    if len(path) < 2 or github.OWN_PAGES.fullmatch(path[0]) or not all(map(NAME.fullmatch, path[:2])):
         return None
     repo, rest = f"{path[0]}/{path[1].removesuffix('.git')}", path[2:]
     if FRONT_PAGE.fullmatch("/".join(rest)):
@@ -148,11 +143,6 @@ def thing_at(url: str) -> Thing:
     path, reader = segments_of(link), SITES.get(link.site) or _registry(link.site)
     known = reader(path, link) if reader else None
     return known or Thing(spelling(link, path), anchor=link.fragment and unquote(link.fragment))
-
-
-def repository_of(url: str) -> str | None:
-    """The GitHub repository that a link is in, as "owner/name". Also reads the forms that package metadata uses."""
-    return thing_at(GIT_REMOTE.sub("https://github.com/", url)).repo or None
 
 
 def package_of(url: str) -> tuple[str, str] | None:

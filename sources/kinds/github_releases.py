@@ -10,8 +10,9 @@ from django.conf import settings
 from radar_site.core import markup
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply, github_headers
+from radar_site.core.github import repository_of
 from sources.feeds.plain import summary_text
-from sources.identity import repository_of, thing_at
+from sources.identity import thing_at
 from sources.kinds import feed, github, html, paging
 from sources.kinds.replies import each, entries, moment, required, text
 from sources.models import Source
@@ -33,7 +34,7 @@ def clean(target: str) -> str:
 def recognise(url: SplitResult) -> str | None:
     # The feeds of a repository's commits or tags are feeds like any other.
     other_feed = re.fullmatch(r"/[^/]+/[^/]+/(?!releases\.atom).+\.(atom|xml|rss|json)", url.path)
-    return repository_of(url.geturl()) if url.hostname in github.HOSTS and not other_feed else None
+    return None if other_feed else repository_of(url.geturl()) or None
 
 
 def request(source: Source) -> Request:

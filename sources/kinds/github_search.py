@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply, github_headers
+from radar_site.core.github import OWN_PAGES
 from sources.kinds import github, paging
 from sources.kinds.replies import count, each, entries, headline, known, moment, required, text
 from sources.models import Source
@@ -22,7 +23,6 @@ MOST_PAGES = 3  # Without a token there are ten searches a minute for all source
 GAP_HITS = 30
 QUALIFIER = re.compile(r"(?<!\S)-?(\w+):\S+")
 OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")
-OWN_PAGES = ("about", "explore", "features", "login", "marketplace", "search", "settings", "topics", "trending")
 
 
 def clean(target: str) -> str:
@@ -42,7 +42,7 @@ def recognise(url: SplitResult) -> str | None:
             return paging.parameter(url.geturl(), "q") or None
         case ["topics", topic]:
             return f"topic:{topic}"
-        case [owner] | ["orgs", owner, *_] if re.fullmatch(r"[\w-]+", owner) and owner not in OWN_PAGES:
+        case [owner] | ["orgs", owner, *_] if re.fullmatch(r"[\w-]+", owner) and not OWN_PAGES.fullmatch(owner):
             return f"user:{owner}"
     return None
 

@@ -7,7 +7,7 @@ from django.conf import settings
 
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import Reply
-from sources.identity import repository_of
+from radar_site.core.github import repository_of
 from sources.kinds import paging
 from sources.kinds.hf_models import HOSTS, SERVICE
 from sources.kinds.replies import count, each, entries, known, moment, required, text

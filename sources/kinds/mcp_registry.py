@@ -9,7 +9,7 @@ from django.conf import settings
 
 from radar_site.core.errors import RadarError
 from radar_site.core.fetch import FetchError, Reply
-from sources.identity import repository_of
+from radar_site.core.github import repository_of
 from sources.kinds import paging
 from sources.kinds.replies import each, entries, headline, known, moment, required, text
 from sources.models import Candidate, Source

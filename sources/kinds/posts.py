@@ -3,7 +3,7 @@
 import re
 
 from radar_site.core.fetch import Reply
-from sources.identity import repository_of
+from radar_site.core.github import repository_of
 from sources.kinds import feed
 from sources.models import Source
 from sources.values import Page

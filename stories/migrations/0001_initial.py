@@ -506,7 +506,7 @@ class Migration(migrations.Migration):
                         max_length=200,
                         validators=[
                             django.core.validators.RegexValidator(
-                                "(?a)\\A[A-Za-z0-9][\\w-]{0,38}/(?!\\.+\\Z)[\\w.-]{1,100}\\Z",
+                                "(?a)\\A[A-Za-z0-9][\\w-]{0,38}/(?!\\.+(?![\\w.-]))[\\w.-]{1,100}\\Z",
                                 "Give the repository as owner/name, like astral-sh/uv.",
                             )
                         ],

@@ -5,9 +5,8 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from radar_site.core.github import REPOSITORY
 from sources.models import Candidate, Source
-
-REPOSITORY = r"[A-Za-z0-9][\w-]{0,38}/(?!\.+\Z)[\w.-]{1,100}"
 
 
 class Tool(models.Model):

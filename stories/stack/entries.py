@@ -4,15 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from radar_site.core.errors import RadarError
-from sources.identity import repository_of
+from radar_site.core.github import repository_of
 from stories.models import Tool
-from stories.models.stack import REPOSITORY
 
 GAPS = "known_gaps"
-GITHUB = re.compile(
-    rf"(?:(?:[a-z+]+://)?(?:[^/@\s]+@)?(?:www\.)?github\.com[:/]|github:)({REPOSITORY})(?:[/#?@].*)?",
-    re.ASCII | re.IGNORECASE,
-)
 
 
 class Unreadable(RadarError):
@@ -52,15 +47,7 @@ def from_elsewhere(ecosystem: str, name: str, repo: str = "") -> Entry:
     return Entry(name, ecosystem=ecosystem, private=True, direct=False)
 
 
-def linked_repository(address: str) -> str:
-    """The owner/name of any address that git, pip or npm takes for GitHub; else nothing."""
-    found = GITHUB.fullmatch(address.strip())
-    repo = found[1].removesuffix(".git") if found else ""
-    # GitHub's own pages, such as topics/mcp, look like repositories.
-    return repo if repo and repository_of(f"https://github.com/{repo}") else ""
-
-
 def repository(typed: str) -> str:
     """The owner/name of what someone typed as a repository; else nothing."""
     bare = re.sub(r"\s*/\s*", "/", typed).strip().strip("/")
-    return linked_repository(typed) or (linked_repository(f"github:{bare}") if bare.count("/") == 1 else "")
+    return repository_of(typed) or (repository_of(f"github:{bare}") if bare.count("/") == 1 else "")

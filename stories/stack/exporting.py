@@ -2,14 +2,15 @@
 
 import yaml
 
+from radar_site.core.github import repository_of
 from stories.models import Gap, Tool
-from stories.stack.entries import GAPS, linked_repository
+from stories.stack.entries import GAPS
 from stories.stack.formats.stack_file import OWN_FIELDS, PINNED
 
 
 def _entry(tool: Tool) -> str | dict[str, object]:
     fields = {name: value for name in OWN_FIELDS if (value := getattr(tool, name))}
-    reads_as_more = PINNED.fullmatch(tool.name) or linked_repository(tool.name)
+    reads_as_more = PINNED.fullmatch(tool.name) or repository_of(tool.name)
     return fields if len(fields) > 1 or reads_as_more else tool.name
 
 

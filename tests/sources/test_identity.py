@@ -5,7 +5,7 @@ from hypothesis import given, provisional
 from hypothesis import strategies as st
 from pypi_simple import PYPI_SIMPLE_ENDPOINT
 
-from sources.identity import arxiv_id_of, candidate_key, package_of, repository_of, thing_at, without_tracking
+from sources.identity import arxiv_id_of, candidate_key, package_of, thing_at, without_tracking
 
 PYPI = f"https://{urlsplit(PYPI_SIMPLE_ENDPOINT).hostname}"
 
@@ -87,21 +87,6 @@ def test_removing_tracking_keeps_the_key(url):
 @given(st.sampled_from(["", "http://", "https://github.com/", "https://[", "https://youtu.be/"]), st.text())
 def test_any_text_has_a_key(start, rest):
     assert len(key(start + rest)) == 32
-
-
-@pytest.mark.parametrize(
-    ("url", "repo"),
-    [
-        ("https://github.com/Acme/Quill/issues/3", "Acme/Quill"),
-        ("git+ssh://git@github.com/acme/quill.git", "acme/quill"),
-        ("git@github.com:acme/quill.git", "acme/quill"),
-        ("https://github.com/topics/mcp", None),
-        ("https://github.com/acme", None),
-        ("https://github.com/acme/a%20b;c", None),
-    ],
-)
-def test_a_repository_is_named(url, repo):
-    assert repository_of(url) == repo
 
 
 def test_packages_and_papers_are_named():

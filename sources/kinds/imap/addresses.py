@@ -5,7 +5,8 @@ from base64 import urlsafe_b64decode
 from contextlib import suppress
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from sources.identity import arxiv_id_of, package_of, repository_of, without_tracking
+from radar_site.core.github import repository_of
+from sources.identity import arxiv_id_of, package_of, without_tracking
 
 MOST_WRAPPERS = 4
 # The only addresses in a message that are ever requested. Each counts a click and names the link's destination.

@@ -12,8 +12,9 @@ from typing import Any
 
 from packaging.requirements import InvalidRequirement
 
+from radar_site.core.github import repository_of
 from stories.models import Tool
-from stories.stack.entries import Contents, Entry, from_elsewhere, linked_repository
+from stories.stack.entries import Contents, Entry, from_elsewhere
 from stories.stack.formats import indexes, npm, requirements
 
 Table = dict[str, Any]
@@ -84,7 +85,7 @@ def _package_argument(arguments: list[str], ecosystem: Tool.Ecosystem) -> str:
 
 
 def _package(argument: str, ecosystem: Tool.Ecosystem) -> Entry | None:
-    if repo := linked_repository(argument):
+    if repo := repository_of(argument):
         return from_elsewhere(ecosystem, "", repo)
     if ecosystem == NPM:
         found = npm.PACKAGE.fullmatch(argument)

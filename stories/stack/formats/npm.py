@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from radar_site.core.github import repository_of
 from stories.models import Tool
-from stories.stack.entries import Contents, Entry, from_elsewhere, linked_repository, repository
+from stories.stack.entries import Contents, Entry, from_elsewhere, repository
 from stories.stack.formats import indexes
 
 Table = dict[str, Any]
@@ -21,7 +22,7 @@ def entry_of(name: str, wanted: str) -> Entry:
     if wanted.startswith("npm:") and (alias := PACKAGE.fullmatch(wanted.removeprefix("npm:"))):
         name, wanted = alias[1], alias[2] or ""
     if re.search(r"[:/\\]|^\.", wanted) and not wanted.startswith("catalog:"):
-        return from_elsewhere(NPM, name, linked_repository(wanted) or repository(wanted.partition("#")[0]))
+        return from_elsewhere(NPM, name, repository_of(wanted) or repository(wanted.partition("#")[0]))
     entry = Entry(name, ecosystem=NPM)
     if found := RANGE.fullmatch(wanted):
         entry.version = found[2] + (found[3] or "")

@@ -8,8 +8,9 @@ from typing import Any
 from packaging.requirements import InvalidRequirement
 from packaging.utils import canonicalize_name
 
+from radar_site.core.github import repository_of
 from stories.models import Tool
-from stories.stack.entries import Contents, Entry, Unreadable, from_elsewhere, linked_repository
+from stories.stack.entries import Contents, Entry, Unreadable, from_elsewhere
 from stories.stack.formats import indexes
 from stories.stack.formats.requirements import entry_of
 
@@ -82,7 +83,7 @@ def _pyproject_entries(document: Table) -> Iterator[Entry]:
         index = source.get("index") or source.get("source")
         if (index.lower() != "pypi") if index else has_private_index:
             entry.private = True
-        repo = linked_repository(source.get("git", ""))
+        repo = repository_of(source.get("git", ""))
         yield from_elsewhere(PYPI, entry.name, repo) if source.keys() & ELSEWHERE else entry
 
 
@@ -99,7 +100,7 @@ def _locked(package: Table, *, index: str | None, git: str) -> Entry:
     """`index` is empty for PyPI, and None for a package from no index."""
     name = canonicalize_name(package["name"])
     if index is None:
-        entry = from_elsewhere(PYPI, name, linked_repository(git))
+        entry = from_elsewhere(PYPI, name, repository_of(git))
     else:
         entry = Entry(name, ecosystem=PYPI, private=bool(index) and indexes.is_private(PYPI, index))
     if entry.direct:

@@ -7,8 +7,9 @@ from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
+from radar_site.core.github import repository_of
 from stories.models import Tool
-from stories.stack.entries import Contents, Entry, Unreadable, from_elsewhere, linked_repository
+from stories.stack.entries import Contents, Entry, Unreadable, from_elsewhere
 from stories.stack.formats import indexes
 
 PYPI = Tool.Ecosystem.PYPI
@@ -33,11 +34,11 @@ def entry_of(line: str) -> Entry:
     line = EDITABLE.sub("", line.strip())
     if LOCATION.match(line):
         egg = re.search(r"[#&]egg=([\w.-]+)", line)
-        return from_elsewhere(PYPI, canonicalize_name(egg[1]) if egg else "", linked_repository(line))
+        return from_elsewhere(PYPI, canonicalize_name(egg[1]) if egg else "", repository_of(line))
     requirement = Requirement(line)
     name = canonicalize_name(requirement.name)
     if requirement.url:
-        return from_elsewhere(PYPI, name, linked_repository(requirement.url))
+        return from_elsewhere(PYPI, name, repository_of(requirement.url))
     version, at_least = version_of(requirement.specifier)
     return Entry(name, version=version, at_least=at_least, ecosystem=PYPI)
 

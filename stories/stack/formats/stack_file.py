@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Any
 
+from radar_site.core.github import repository_of
 from radar_site.core.text import one_line
 from stories.models import Tool
 from stories.stack import versions
-from stories.stack.entries import GAPS, Contents, Entry, Unreadable, linked_repository, repository
+from stories.stack.entries import GAPS, Contents, Entry, Unreadable, repository
 
 PROJECTS = Tool.Category.ACTIVE_PROJECTS
 SECTIONS = [*Tool.Category.values, GAPS]
@@ -43,7 +44,7 @@ def section_of(typed: str) -> str:
 
 def _without_secrets(address: re.Match[str]) -> str:
     """A key can be in any part of an address but its host."""
-    repo = linked_repository(f"https{address[0]}")
+    repo = repository_of(f"https{address[0]}")
     return f"://github.com/{repo}" if repo else f"://{address[1]}"
 
 
@@ -91,7 +92,7 @@ def _fields(item: Any, section: str, where: str) -> Iterator[dict[str, Any]]:
         elif pinned := PINNED.fullmatch(text):
             yield {"name": pinned[1], "version": pinned[2]}
         else:
-            yield {"repo": text} if linked_repository(text) else {"name": text}
+            yield {"repo": text} if repository_of(text) else {"name": text}
     elif not item or "name" in map(_key, item) or _key(next(iter(item))) in ENTRY_KEYS - {"github", "notes"}:
         yield item
     else:
@@ -109,7 +110,7 @@ def _fields(item: Any, section: str, where: str) -> Iterator[dict[str, Any]]:
 
 def _entry(typed: dict[str, Any], section: str, where: str, notes: list[str]) -> Entry | None:
     fields = {FIELDS[_key(k)]: _text(v, f"The {_key(k)} of {where}") for k, v in typed.items() if _key(k) in FIELDS}
-    repo = repository(fields.get("repo", "")) or linked_repository(fields.get("url", ""))
+    repo = repository(fields.get("repo", "")) or repository_of(fields.get("url", ""))
     name = fields.get("name") or fields.get("package") or repo.partition("/")[2]
     if not name:
         if any(typed.values()):
