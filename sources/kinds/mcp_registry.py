@@ -3,7 +3,7 @@
 import re
 from datetime import timedelta
 from typing import Any
-from urllib.parse import SplitResult, quote, urlencode
+from urllib.parse import SplitResult, parse_qsl, quote, urlencode, urlsplit
 
 from django.conf import settings
 
@@ -110,7 +110,7 @@ def _latest(entry: dict) -> Item | None:
 
 def read(source: Source, reply: Reply) -> Page:
     servers, document = entries(reply, SERVICE, "servers")
-    items, query = each(servers, SERVICE, _latest), _query(source)
+    items, query = each(servers, SERVICE, _latest), dict(parse_qsl(urlsplit(reply.url).query))
     metadata = document.get("metadata")
     following = text(metadata.get("nextCursor")) if isinstance(metadata, dict) else ""
     # What changes while the list is being read may sort before the page in hand, so the next pass starts from here.

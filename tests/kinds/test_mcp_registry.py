@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.utils import timezone
 
 from radar_site.core.fetch import Reply
 from sources.adding import ensure_source
@@ -39,8 +40,11 @@ def test_deleted_deprecated_and_superseded_entries_are_left_out(service, poll):
     assert titles(poll(ensure_source("mcp_registry", ""))) == ["a/4"]
 
 
-def test_a_list_longer_than_one_poll_is_finished_by_the_next(service, poll):
+def test_a_list_longer_than_one_poll_is_finished_by_the_next(service, poll, time_machine):
+    time_machine.move_to(timezone.now())
+
     def answer(asked):
+        time_machine.shift(1)
         n = int(asked.query.get("cursor", 0))
         return 200, {}, {"servers": [server(f"acme/s{n}")], "metadata": {"nextCursor": str(n + 1)} if n < 12 else {}}
 
