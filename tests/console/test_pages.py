@@ -23,7 +23,8 @@ def test_every_page_opens_in_an_empty_home(editor):
         assert editor.open(url).text("h1"), url
 
 
-def test_no_page_makes_more_queries_as_rows_grow(editor):
+def test_no_page_makes_more_queries_as_rows_grow(editor, settings):
+    settings.RADAR_DAILY_BUDGET_USD *= 10  # A weekend's cap would be spent, which the overview looks into.
     world.fill()
     pages = world.pages() | world.pages_of_rows() | world.admin_lists()
     before = {name: queries(editor, url) for name, url in pages.items()}
