@@ -13,7 +13,7 @@ from stories.triage.gists import Gist, Rarity, headline, opening
 
 Kind = Candidate.Kind
 
-WEIGHTS = {"base": -5.7, "meaning": 6.9, "wording": 6.6, "shared_names": 1.0, "own_names": -1.1, "days": -0.4}
+WEIGHTS = {"base": -6.7, "meaning": 6.9, "wording": 6.6, "shared_names": 2.0, "own_names": -1.1, "days": -0.4}
 WEIGHTS_BY_WORDS = {"base": -5.6, "wording": 12.9, "shared_names": 2.7, "own_names": -2.0, "days": -0.3}
 # Headlines that share a name and little else: each step of similarity under this costs this much more.
 UNLIKE, UNLIKE_WEIGHT = 0.5, 10.0
