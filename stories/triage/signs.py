@@ -28,6 +28,11 @@ BUSINESS = re.compile(
 # How makers show their work on forums.
 SHOWS = re.compile(r"(?i)^(?:i|we)(?:.ve| have| just)? (?:built|made|created|released|open.sourced) an? [^?]*$")
 PRODUCT = re.compile(r"^([\w.+-]{3,})\s*(?::|\s[–—-])\s")  # As in "Kiln: a build tool".
+# As in "Kiln, a fast build tool" and "Kiln is a library for builds".
+DEFINES = re.compile(
+    r"(?i)^[\w.+-]{3,}(?: v?[\d.]+)?(?:,| is) an? (?:\S+ ){0,4}?"
+    r"(?:tool(?:kit)?|server|library|framework|cli|app|plug-?in|extension|client|engine|database|editor)\b"
+)
 MCP_SERVER = re.compile(r"(?i)\bmcp[ -]server\b|\w-mcp\b|\bmcp-\w")
 CONNECTS = re.compile(r"(?i)\b(?:connectors?|integrations?|plug-?ins?|extensions?|bridges?|webhooks?)\b")
 INSTALL_LINE = re.compile(
@@ -60,7 +65,8 @@ def is_talk(candidate: Candidate) -> bool:
 def is_launch(candidate: Candidate) -> bool:
     """It says outright that something has come out."""
     says_so = LAUNCHES.search(candidate.title) or OPENS_WITH_LAUNCH.match(opening(candidate))
-    return not is_talk(candidate) and bool(says_so or PRODUCT.match(candidate.title) or SHOWS.match(candidate.title))
+    introduces = any(form.match(candidate.title) for form in (PRODUCT, DEFINES, SHOWS))
+    return not is_talk(candidate) and bool(says_so or introduces)
 
 
 def is_announcement(candidate: Candidate) -> bool:
