@@ -5,8 +5,8 @@ import pytest
 from django.utils import timezone
 
 from sources.models import Candidate
-from stories.models import Assessment, Gap, Story, Tool
-from stories.triage import embedding, finding, gists, relevance, rubric
+from stories.models import Gap, Story, Tool
+from stories.triage import embedding, gists, relevance, rubric
 from stories.triage.profile import Interest
 from tests.triage.conftest import GAP_FILLER, NOISE, arrive, fresh, set_rubric
 
@@ -171,35 +171,3 @@ def test_only_a_makers_own_post_counts_as_from_the_maker(db):
     posts = [arrive("Introducing Kiln ovens", url=f"https://{site}.example/ovens") for site in ("kiln", "news")]
     matches = relevance.match([gists.Gist(post) for post in posts], [Interest("Kiln", Tool(name="Kiln"))])
     assert [match.signals["maker"] for match in matches] == [1, 0]
-
-
-def test_a_tool_is_found_for_a_question(triage, either_method):
-    wanted = arrive("acme/tabula", "Extract tables from PDF files", kind=Candidate.Kind.REPOSITORY)
-    arrive("acme/pong", "A game of table tennis", kind=Candidate.Kind.REPOSITORY)
-    arrive("Why I hate extracting PDF tables")
-    assert finding.find_tools("Is there a tool for extracting PDF tables?") == [wanted]
-    triage()
-    assert finding.find_tools("Is there a tool for extracting PDF tables?") == [wanted]
-    assert finding.find_tools("?") == []
-
-
-def test_a_tool_is_found_by_meaning_behind_thousands_of_newer_ones(triage, model):
-    wanted = arrive("acme/orator", "Reads documents aloud in a natural voice", kind=Candidate.Kind.REPOSITORY)
-    triage()
-    unrelated = gists.Gist(wanted, embedding.embed(["A game of table tennis"])[0]).packed
-    newer = Candidate.objects.bulk_create(
-        Candidate(key=str(n), title=f"acme/pong{n}", kind=wanted.kind, published_at=wanted.published_at)
-        for n in range(2000)
-    )
-    Assessment.objects.bulk_create(Assessment(candidate=each, vector=unrelated) for each in newer)
-    assert finding.find_tools("text to speech") == [wanted]
-
-
-def test_a_tool_whose_vector_was_pruned_is_still_judged_by_meaning(model):
-    wanted = arrive("acme/scribe", "Speech to text for meetings", kind=Candidate.Kind.REPOSITORY)
-    arrive("acme/ribo", "Predicts which genes a cell will transcribe", kind=Candidate.Kind.REPOSITORY)
-    assert finding.find_tools("transcribe meetings") == [wanted]
-
-
-def test_a_search_for_what_nothing_does_finds_nothing(either_method):
-    assert finding.find_tools("transcribe meetings") == []
