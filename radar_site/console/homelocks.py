@@ -17,4 +17,7 @@ def held(name: str, *, shared: bool = False, refusal: str = "") -> Iterator[None
             fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | (fcntl.LOCK_NB if refusal else 0))
         except BlockingIOError:
             raise RadarError(refusal) from None
-        yield
+        try:
+            yield
+        finally:
+            fcntl.flock(file, fcntl.LOCK_UN)  # Closing is not enough while a forked child is still dying.
