@@ -2,6 +2,7 @@
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from stories.models import Story
 from tests.factories import make_story
@@ -39,3 +40,12 @@ def test_a_password_is_not_carried_along(client, db):
     reply = client.post("/admin/password_change/", {"new_password1": "plum-tractor-seven"}, follow=True)
     assert "plum-tractor-seven" not in reply.text
     assert reply.request["PATH_INFO"] == "/console/login/"
+
+
+def test_a_form_with_a_file_is_not_offered_again_without_it(client, db):
+    reply = client.post("/console/welcome/", {"tools": "uv", "file": SimpleUploadedFile("uv.lock", b"version = 1")})
+    assert reply.url == "/console/login/?next=/console/welcome/"
+
+
+def test_the_page_that_holds_the_text_is_not_stored(client, db):
+    assert "no-store" in client.post("/console/stack/", {"name": "Kiln"})["Cache-Control"]

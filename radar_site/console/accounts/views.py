@@ -33,12 +33,15 @@ class Login(LoginView):
     authentication_form = LoginForm
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        carried = self.request.POST.get("unsent")
-        return super().get_context_data(no_account=invitation.is_open(), unsent=carried, **kwargs)
+        carried = {"unsent": unsent.carried_by(self.request), "prefix": unsent.PREFIX}
+        return super().get_context_data(no_account=invitation.is_open(), **carried, **kwargs)
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         onward = super().form_valid(form)
-        return unsent.offer(self.request, onward["Location"]) if self.request.POST.get("unsent") else onward
+        if fields := unsent.carried_by(self.request):
+            # Signing in changes the token, so the browser can't simply be sent on with them.
+            return render(self.request, "accounts/unsent.html", {"address": onward["Location"], "unsent": fields})
+        return onward
 
 
 @login_not_required
