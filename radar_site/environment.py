@@ -24,8 +24,12 @@ BOOLEANS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0",
 ENCODED = ", with any of @ : / # ? [ ] in its user name or password percent-encoded, as %40 for @"
 
 
+def home_path() -> Path:
+    return Path(os.environ.get("RADAR_HOME") or user_data_path("radar", appauthor=False)).expanduser().absolute()
+
+
 def home() -> Path:
-    path = Path(os.environ.get("RADAR_HOME") or user_data_path("radar", appauthor=False)).expanduser().absolute()
+    path = home_path()
     try:
         path.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:

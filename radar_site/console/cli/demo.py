@@ -6,8 +6,9 @@ import click
 from radar_site.console import cli
 from radar_site.console.cli.options import listening
 from radar_site.console.demo.newsstand import Newsstand
+from radar_site.environment import Environment, home_path
 
-SANDBOX = ("RADAR_SANDBOX", "RADAR_SANDBOX_IMAGE")
+SANDBOX = ("SANDBOX", "SANDBOX_IMAGE")
 SERVICES = ("RADAR_GITHUB_URL", "RADAR_GITHUB_RAW_URL", "RADAR_PYPI_URL", "RADAR_NPM_URL", "RADAR_OSV_API_URL")
 
 
@@ -18,9 +19,11 @@ def demo(ctx: click.Context, host: str, port: int) -> None:
     """Serve sample news from a throwaway home. Needs no network."""
     with tempfile.TemporaryDirectory(prefix="radar-demo-") as home, Newsstand() as newsstand:
         # Only the user's choice of sandbox applies, so the demo can't spend, send, or touch their database.
-        for name in [name for name in os.environ if name.startswith("RADAR_") and name not in SANDBOX]:
+        users = Environment(home_path())
+        for name in [name for name in os.environ if name.startswith("RADAR_")]:
             del os.environ[name]
         os.environ.update(
+            {f"RADAR_{name}": users.text(name) for name in SANDBOX},
             RADAR_HOME=home,
             RADAR_DEMO="1",
             RADAR_STARTER_SOURCES="0",
