@@ -99,11 +99,12 @@ def _without_echoes(tool: Tool, entry: Entry) -> Entry:
     """An export repeats the editor's own changes. Noted as what a file said, they would make an old lock look new."""
     if not entry.may_be_export:
         return entry
-    is_same_version = (entry.version, entry.at_least) == (tool.version, tool.at_least)
+    is_echo = tool.imported_version and (entry.version, entry.at_least) == (tool.version, tool.at_least)
     return replace(
         entry,
-        version="" if is_same_version else entry.version,
-        private=None if entry.private == tool.private else entry.private,
+        version="" if is_echo else entry.version,
+        # "Public" is always noted, so that a later "private" is sure to count as news.
+        private=None if entry.private and tool.private else entry.private,
     )
 
 

@@ -153,3 +153,12 @@ def test_a_mirrors_package_that_the_editor_marked_public_stays_so(asked):
     editing.mark_public(Tool.objects.all())
     load(f"-i {OURS}\nkiln==1.1", "requirements.txt")
     assert asked() == {"kiln"}
+
+
+def test_a_stack_file_that_turns_private_again_is_obeyed(db):
+    listed = "tools: [{{name: payroll, ecosystem: pypi, private: {}}}]"
+    load(listed.format("true"))
+    Tool.objects.update(private=False)
+    load(listed.format("false"))
+    load(listed.format("true"))
+    assert Tool.objects.get().private

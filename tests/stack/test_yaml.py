@@ -150,6 +150,14 @@ def test_an_export_does_not_make_an_old_lock_look_new():
     assert pins() == {"kiln": "2.0"}
 
 
+def test_the_same_export_again_takes_back_no_upgrade():
+    Tool.objects.create(name="kiln", version="1.0")
+    load(exported := exporting.as_yaml())
+    Tool.objects.update(version="2.0")
+    load(exported)
+    assert pins() == {"kiln": "2.0"}
+
+
 def test_a_lock_that_goes_back_takes_the_pin_with_it():
     load("kiln==1.0", "requirements.txt")
     Tool.objects.update(version="2.0")
