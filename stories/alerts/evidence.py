@@ -34,7 +34,7 @@ def _declares(sentence: str) -> bool:
     prefix, words = _split(sentence)
     for found in wording.DECLARED.finditer(words):
         before, after = words[: found.start()], words[found.end() :]
-        if wording.FIXES.match(prefix) and len(before.split()) <= 1:
+        if wording.FIXES.match(prefix) and len(before.split()) <= 1 and after.startswith((" to ", " in ")):
             before = f"fix {before}"  # In "fix: breaking change to ovens", the break is what was fixed.
         if wording.DENIAL.search(before) or wording.NOTHING.match(after.lstrip("?")) or wording.FOR_LATER.search(words):
             continue

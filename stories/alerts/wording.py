@@ -47,7 +47,7 @@ HOUSEKEEPING_EMOJI = re.compile("[📝🌐👷✅🔧🔨💚👥]")
 
 # The maintainers say so.
 MARKER = _any(
-    r"^\W*(?:[\w/ -]{1,30}[:\]] *\W*)?breaking(?:[ _-]changes?)?(?:\([^)]*\))? *(?:[:!\])]|[–—-] )",
+    r"^\W*(?:[\w/ ()-]{1,30}[:\]] *\W*)?breaking(?:[ _-]changes?)?(?:\([^)]*\))? *(?:[:!\])]|[–—-] )",
     r"[\[(](?:(?:potentially|possibly|minor|slightly) )?breaking(?:[ -]changes?)?!?[\])]",
     r"(?-i:(?<!NON-)(?<!NO )\bBREAKING\b)", r"^\W*\w+(?:\([^)]*\))?!: ", r"^(?:💥|:boom:)", r"\(semver-major\)",
     r"^\W*action required\b",
@@ -72,11 +72,11 @@ ABOUT_BREAKS = _any(
     r"\b(?:fix(?:e[sd]|ing)?|revert\w*|undo\w*|restor\w+|roll(?:s|ed)? back|accidental\w*|unintend\w+|unintention\w+|"
     r"inadvertent\w*|erroneous\w*|detect\w*|check\w*|document\w*|mention\w*|label\w*|track\w*|handl\w+|adapt\w*|"
     r"address\w*|work(?:s|ed)? ?around|due to|caused by|because of|after|following|prepar\w+|upstream|"
-    r"resolv\w+|(?:improv|updat)\w+ (?:\S+ )?changelog|account for|in case|if there)\b[^,;:]{0,50}$"
+    r"resolv(?:e[sd]|ing)|(?:improv|updat)\w+ (?:\S+ )?changelog|account for|in case|if there)\b[^,;:]{0,50}$"
 )
 ELSEWHERE = _any(
     r"^\W*(?:(?:introduced|made) )?(?:in|from) (?:v?\d|the (?:last|previous))",
-    r"^ (?:detect|check|label|polic|warning|notice|section)",
+    r"^ (?:detect|check|label|polic|(?:warning|notice|section)(?!:))",
 )
 NOTHING = _any(
     r"^\W*(?:none|nothing|n/?a|no|nil)\b(?! longer| more)\W*(?:$|\w+ (?:this|changes?)|in this|changes?|known|yet|to )"
@@ -123,7 +123,7 @@ IS_CLEARLY_PUBLIC = _any(
 )
 UNSUPPORTED = _any(
     r"\bno longer (?:be )?(?:officially )?(?:support(?:s|ed)?|available|accept(?:s|ed)?|allowed|export(?:s|ed)|"
-    r"provide[sd]?|ship(?:s|ped)?|bundle[sd]?|publish(?:es|ed)?|expose[sd]|installed|recogni[sz]ed|works?|exists?|"
+    r"provide[sd]?|shipped|bundled|publish(?:es|ed)?|expose[sd]|installed|recogni[sz]ed|works?|exists?|"
     r"compatible)\b",
     r"(?:\bnot|n['’]t) (?:support(?:ed)?|accept(?:ed)?|available|allowed)\b.{0,80}\b(?:any ?more|any longer)\b",
     r"\b(?:is|are) now unsupported\b", r"^stop(?:s|ped)? (?:supporting|publishing|shipping|exporting|accepting)\b",
@@ -140,8 +140,8 @@ DEMANDS = _any(
 REDEFINES = _any(
     rf"^(?:chang|mov)(?:e[sd]?) (?:the )?{CODE}\S*+ (?:\w+ )?to (?!`?[<>=^~]*\d){CODE}",
     r"^replace[sd]? (?:the )?`?--\S+ (?:\w+ )?(?:with|by)\b",
-    r"\bno longer\b.{0,60}\bby default\b",
-    r"\bnow requires?\b(?! (?:only|just|less|fewer|no)\b)",
+    r"\b(?:is|are) no longer\b.{0,60}\bby default\b",
+    r"(?:`|--\w\S*) (?:\w+ )?now requires?\b(?! (?:only|just|less|fewer|no)\b)",
     r"^chang(?:e[sd]?) (?:the )?(?:\S+ ){0,2}(?:signature|return (?:type|value)|argument order)\b(?!.{0,6}hint)",
     r"^(?:chang|switch)\w* (?:the )?(?:\S+ ){0,3}defaults?\b.*\b(?:to|from)\b",
     r"\bdefault\b.{0,60}\bchanged (?:from|to)\b",
@@ -164,8 +164,8 @@ UNMISSED = _any(
     r"(?:not|no longer) (?:being )?used)\b",
     r"(?<![\w.])_[a-z]\w*[a-z]\b",
     r"\b(?:unstable|experimental|internal)_",
-    r"@ts-\w|\bnoqa\b|\btype: ?ignore\b|\beslint-disable",
-    r"\bin (?:the |an? )?(?:readme|docs|docstrings?|examples?)\W*(?:examples?\W*)?$",
+    r"^(?!.*\bsupport\b).*(?:@ts-\w|\bnoqa\b|\btype: ?ignore\b|\beslint-disable)",
+    r"^[^,;]*\bin (?:the |an? )?(?:readme|docs|docstrings?|examples?)\W*(?:examples?\W*)?$",
 )
 CLUTTER = _any(
     r"\b(?:un(?:necessary|needed|reachable|wanted)|useless|redundant|duplicated?s?|extraneous|superfluous|spurious|"

@@ -28,9 +28,9 @@ BUSINESS = re.compile(
 # How makers show their work on forums.
 SHOWS = re.compile(r"(?i)^(?:i|we)(?:.ve| have| just)? (?:built|made|created|released|open.sourced) an? [^?]*$")
 PRODUCT = re.compile(r"^([\w.+-]{3,})\s*(?::|\s[–—-])\s")  # As in "Kiln: a build tool".
-# As in "Kiln, a fast build tool" and "Kiln is a library for builds".
+# As in "Kiln, a fast build tool" and "Kiln is a library for builds". "Kiln is a terrible tool" says no use.
 DEFINES = re.compile(
-    r"(?i)^[\w.+-]{3,}(?: v?[\d.]+)?(?:,| is) an? (?:\S+ ){0,4}?"
+    r"(?i)^[\w.+-]{3,}(?: v?[\d.]+)?(?:,| is(?=.* (?:for|that|which|to) )) an? (?:\S+ ){0,4}?"
     r"(?:tool(?:kit)?|server|library|framework|cli|app|plug-?in|extension|client|engine|database|editor)\b"
 )
 MCP_SERVER = re.compile(r"(?i)\bmcp[ -]server\b|\w-mcp\b|\bmcp-\w")

@@ -12,6 +12,10 @@ def read(notes, tag="v1.4.0"):
 
 
 DECLARED = [
+    ("- The resolver introduces a breaking change to locks", "The resolver introduces a breaking change to locks"),
+    ("- Breaking change notice: ovens start cold", "Breaking change notice: ovens start cold"),
+    ("- fix(api): breaking change: ovens start cold", "fix(api): breaking change: ovens start cold"),
+    ("- fix: breaking change, ovens start cold", "fix: breaking change, ovens start cold"),
     ("## ⚠ BREAKING CHANGES\n\n* **cli:** ovens start cold ([#12](https://x.example/12))", "cli: ovens start cold"),
     ("**Breaking changes**\n\n- Ovens start cold", "Ovens start cold"),
     ("Breaking changes:\n- Ovens start cold\n\nFixes:\n- A typo", "Ovens start cold"),
@@ -41,6 +45,8 @@ DECLARED = [
     ("See the changelog for breaking changes.", "See the changelog for breaking changes."),
 ]
 UNDECLARED = [
+    "- Removed the `--hot` option; use `--heat` as shown in the docs",
+    "- Removed support for `# noqa` comments",
     "- Removed the `--fast` flag",
     "- Remove deprecated `Oven.heat()` method",
     "* feat(cli): remove the bake command",
@@ -83,6 +89,9 @@ UNDECLARED = [
     "- Output is sorted by name. Pass `--unsorted` for the old behaviour.",
 ]
 HARMLESS = [
+    "- Startup now requires 30% less memory",
+    "- The CLI no longer crashes when colours are on by default",
+    "- The wheel no longer ships test files",
     "",
     "No breaking changes.",
     "## Breaking changes\n\nNone.\n\n## Fixes\n- A typo",
