@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 REPOSITORY = r"[A-Za-z0-9][\w-]{0,38}/(?!\.+(?![\w.-]))[\w.-]{1,100}"
 ADDRESS = re.compile(
-    r"(?:(?:[a-z+]+://)?(?:[^/@\s?#\\]+@)?(?:www\.)?github\.com(?::\d+/|[:/])|github:)"
-    rf"(?P<repo>{REPOSITORY})(?:/tree/[^/?#]+/(?P<folder>[\w./@-]+))?(?:[/#?@].*)?",
+    r"(?:(?:[a-z+]+://)?(?:[^/@\s?#\\]+@)?(?:(?:www|m)\.)?github\.com(?::\d+/|[:/])|github:)"
+    rf"(?P<repo>{REPOSITORY})(?:/tree/[^/?#]+/(?P<folder>[\w./@-]+))?(?:[/#?@\s,].*)?",
     re.ASCII | re.IGNORECASE,
 )
 # First path segments that are the site's own pages, not accounts.

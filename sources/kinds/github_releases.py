@@ -26,7 +26,7 @@ PRERELEASE = re.compile(r"\d[._-]?(alpha|beta|rc|dev|pre|preview|nightly|canary|
 
 def clean(target: str) -> str:
     typed = target.strip()
-    if repo := repository_of(typed) or repository_of(f"https://github.com/{typed}"):
+    if repo := repository_of(typed) or repository_of(f"https://github.com/{typed.lstrip('/')}"):
         return repo.lower()
     raise RadarError("Give the repository as owner/name, such as astral-sh/uv.")
 

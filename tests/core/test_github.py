@@ -11,6 +11,7 @@ from radar_site.core.github import place_of, repository_of
         "https://github.com/Acme/Quill/issues/3",
         " https://www.GitHub.com/Acme/Quill#readme ",
         "github.com/Acme/Quill/",
+        "https://m.github.com/Acme/Quill (a mirror)",
         "git+https://token@github.com/Acme/Quill.git@v1.2",
         "git+ssh://git@github.com/Acme/Quill.git",
         "ssh://git@github.com:22/Acme/Quill.git",
