@@ -11,7 +11,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    """It is left in TIME_WAIT, so for a minute a server can bind it by number but is never given it by chance."""
+    with socket.create_server(("127.0.0.1", 0)) as probe, socket.create_connection(probe.getsockname()):
+        probe.accept()[0].close()
         return probe.getsockname()[1]
 
 

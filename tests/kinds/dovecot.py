@@ -14,6 +14,7 @@ from pathlib import Path
 
 import trustme
 
+from tests.loopback import free_port
 from tests.program import wait_until
 
 PASSWORD = "sésame/?1"
@@ -87,8 +88,7 @@ def running(program):
     authority = trustme.CA()
     authority.cert_pem.write_to_path(folder / "authority.pem")
     authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(folder / "server.pem")
-    with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as two:
-        ports = {"port": one.getsockname()[1], "plain_port": two.getsockname()[1]}
+    ports = {"port": free_port(), "plain_port": free_port()}
     owner = {"user": account.pw_name, "group": (folder / "mail").group(), "uid": account.pw_uid, "gid": account.pw_gid}
     text = CONFIGURATION.format(folder=folder, password=PASSWORD, **owner, **ports)
     (folder / "dovecot.conf").write_text(text, encoding="utf-8")
