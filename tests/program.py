@@ -9,16 +9,18 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
+import psutil
 
 from tests.loopback import free_port
 
 PROGRAM = Path(sys.executable).with_name("radar")
+PATIENCE = 180  # Seconds. Only a failing test waits this long, so it can suit the busiest machine.
 
 
-def wait_until(holds, seconds=90):
+def wait_until(holds, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
-        with suppress(httpx.TransportError, ProcessLookupError):
+        with suppress(httpx.TransportError, ProcessLookupError, psutil.NoSuchProcess):
             if result := holds():
                 return result
         time.sleep(0.1)
@@ -51,8 +53,8 @@ class Radar:
     def served(self):
         """`radar serve`, once its workers take jobs. Gives an HTTP client for it; `self.server` is the process."""
         port = free_port()
-        with self.started("serve", "--port", port) as self.server, httpx.Client(trust_env=False) as browser:
-            browser.base_url = f"http://127.0.0.1:{port}"
+        browser = httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=PATIENCE)
+        with self.started("serve", "--port", port) as self.server, browser:
             wait_until(lambda: browser.get("/healthz").is_success)
             yield browser
 

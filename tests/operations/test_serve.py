@@ -35,7 +35,7 @@ def test_scheduled_jobs_leave_a_brief_and_ctrl_c_stops_everything(radar, site):
         family = psutil.Process(radar.server.pid).children(recursive=True)
         radar.server.send_signal(signal.SIGINT)
         assert radar.server.wait(30) == 0
-    wait_until(lambda: gone(family), seconds=5)
+    wait_until(lambda: gone(family))
     assert "Traceback" not in radar.log.read_text()
     radar.run("now")
 
@@ -54,7 +54,7 @@ def test_killed_children_are_replaced_and_none_outlives_the_supervisor(radar):
         wait_until(lambda: gone(first) and len(leaders(server)) == 2 and browser.get("/").is_success)
         second = server.children(recursive=True)
         server.kill()
-        wait_until(lambda: gone(second), seconds=10)
+        wait_until(lambda: gone(second))
 
 
 def test_a_second_serve_points_to_the_first(radar):

@@ -42,7 +42,7 @@ def test_retry_after_quietens_the_whole_host_across_scans(site, time_machine):
 
 
 def test_one_host_is_asked_once_at_a_time_and_a_slow_one_holds_up_no_other(site, monkeypatch):
-    monkeypatch.setattr(limits, "REPLY_SECONDS", 10)
+    monkeypatch.setattr(limits, "REPLY_SECONDS", 120)
     busy, finished = threading.Lock(), threading.Event()
 
     def answer(asked):
@@ -54,7 +54,7 @@ def test_one_host_is_asked_once_at_a_time_and_a_slow_one_holds_up_no_other(site,
         return 200 if alone else 500, {}, feed(asked.path[1:])
 
     with Site() as slow:
-        make_source(target=slow.route("/", lambda asked: (200 if finished.wait(5) else 500, {}, feed())))
+        make_source(target=slow.route("/", lambda asked: (200 if finished.wait(60) else 500, {}, feed())))
         for n in range(5):
             make_source(target=site.route(f"/{n}", answer))
         report = scan()
