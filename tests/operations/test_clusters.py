@@ -12,6 +12,11 @@ from tests.program import Radar, wait_until
 
 READERS = [f"reader{n}@example.org" for n in range(30)]
 SETTINGS = "Publication.load(); Publication.objects.update(from_address='editor@example.org', mails_per_hour=10**6)"
+# A cycle time that came during the test would rightly start a second cycle.
+FAR_CYCLE = """
+from datetime import UTC, datetime, timedelta
+Preferences.objects.update_or_create(defaults={"cycle_time": (datetime.now(UTC) + timedelta(hours=12)).time()})
+"""
 # What "poll now" does, for each source by itself.
 POLL = """
 from radar_site.core.jobs import enqueue
@@ -42,7 +47,7 @@ def test_two_clusters_share_the_work_and_do_nothing_twice(outside, postgres, tmp
     one.run("sources", "add", tmp_path / "feeds.opml")
     one.run("stack", "import", tmp_path / "stack.yaml")
     two.run("subscribers", "import", tmp_path / "readers.csv")
-    two.run("manage", "shell", "-c", SETTINGS)
+    two.run("manage", "shell", "-c", SETTINGS + FAR_CYCLE)
     outside.add_news(tools=6, noise=40)
 
     with one.started("worker"), two.started("worker"):
