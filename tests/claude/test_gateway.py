@@ -2,6 +2,7 @@ import os
 import socket
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -153,9 +154,12 @@ def test_a_refused_connection_costs_nothing(claude, step, settings):
 def test_a_reply_that_times_out_keeps_its_reservation_and_is_never_asked_again(claude, step, monkeypatch):
     connect = sdk.connect
     monkeypatch.setattr(sdk, "connect", lambda: connect(0.2))
-    claude.before_reply = lambda call: time.sleep(0.5)
+    heard, given_up = threading.Event(), threading.Event()
+    claude.before_reply = lambda call: heard.set() or given_up.wait(60)
     with pytest.raises(Unavailable, match="worst case"):
         ask(step)
+    given_up.set()
+    assert heard.wait(60)
     with pytest.raises(Lost):
         ask(step)
     assert len(claude.calls) == 1
