@@ -5,8 +5,9 @@ from tests.digests.smtp import Mailbox
 
 
 @pytest.fixture(autouse=True)
-def _isolated(db, jobs):
-    """Every test here has a database, and holds jobs back until it runs them."""
+def _isolated(db, jobs, time_machine):
+    """Every test here has a database, holds jobs back until it runs them, and starts far from midnight."""
+    time_machine.move_to("2027-01-05 12:00 +0000")
 
 
 @pytest.fixture
