@@ -1,5 +1,6 @@
 """A real SMTP server on loopback, which can be told to misbehave."""
 
+import asyncio
 import email
 import email.policy
 from collections import Counter
@@ -8,6 +9,7 @@ from types import SimpleNamespace
 from aiosmtpd.controller import Controller
 
 from tests.loopback import free_port
+from tests.program import PATIENCE, wait_until
 
 DROP = object()
 
@@ -20,12 +22,16 @@ class Mailbox:
         self.at_recipient = self.at_data = lambda address: None
         # Given this object, the server would read `messages`, and so parse them all, at each connection.
         handler = SimpleNamespace(handle_RCPT=self.handle_RCPT, handle_DATA=self.handle_DATA)
-        self.controller = Controller(handler, hostname="127.0.0.1", port=free_port(), **options)
+        self.controller = Controller(handler, hostname="127.0.0.1", port=free_port(), ready_timeout=PATIENCE, **options)
         self.url = f"smtp://127.0.0.1:{self.controller.port}"
 
     @property
     def messages(self):
         return [email.message_from_bytes(raw, policy=email.policy.default) for raw in self.raw]
+
+    def wait_until_idle(self):
+        """The server may still be reading what a client sent before it died."""
+        wait_until(lambda: not asyncio.all_tasks(self.controller.loop))
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         answer = self.at_recipient(address)

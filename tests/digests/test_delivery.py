@@ -246,6 +246,7 @@ def test_killing_the_worker_at_random_points_doubles_and_loses_nobody(smtp):
         worker.start()
         worker.join()
         timer.cancel()
+        smtp.wait_until_idle()  # Or this worker's last message could set off the next one's kill.
         assert worker.exitcode == -signal.SIGKILL
     while state(digest)[0] == "sending":
         sending.send_due()
