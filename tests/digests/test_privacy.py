@@ -88,9 +88,9 @@ def test_a_marker_in_the_stack_is_in_the_brief_and_in_no_public_output(everythin
 
 def test_a_gaps_searches_show_their_words_to_the_editor_alone(everything_public, command):
     editing.add_gap(f"{MARKER} grooming")
-    assert [line.split("\t")[4] for line in command("sources", "list").stdout.splitlines()] == [
-        f"Hacker News search: {MARKER} grooming",
+    assert sorted(line.split("\t")[4] for line in command("sources", "list").stdout.splitlines()) == [
         f"GitHub search: {MARKER} grooming",
+        f"Hacker News search: {MARKER} grooming",
         f"MCP registry: {MARKER}",
     ]
     for source in Source.objects.all():
