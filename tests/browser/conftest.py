@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -38,9 +40,14 @@ def new_page(chromium, complaints):
         page.on("pageerror", lambda error: complaints.append(str(error)))
         return page
 
+    earlier = set(threading.enumerate())
     yield open_page
     for context in chromium.contexts:
         context.close()
+    # A request that is still being answered would write to the database after it has been emptied for the next test.
+    for thread in set(threading.enumerate()) - earlier:
+        if "process_request_thread" in thread.name and thread.is_alive():
+            thread.join(PATIENCE_MS / 1000)
 
 
 @pytest.fixture
