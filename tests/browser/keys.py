@@ -15,5 +15,11 @@ def press(page, *keys):
         page.keyboard.press(key)
 
 
+def stop_the_clock(page):
+    """The page's timers then fire only at `page.clock.run_for`."""
+    page.clock.install(time="2027-01-05")
+    page.clock.pause_at("2027-01-06")
+
+
 def decided():
     return [(each.action, each.story.title) for each in Decision.objects.filter(undone_at=None).order_by("id")]

@@ -10,7 +10,7 @@ def typing(page, text):
     press(page, "e")
     expect(page.locator("#text")).to_be_focused()
     press(page, "ControlOrMeta+a")
-    page.keyboard.type(text)
+    page.keyboard.insert_text(text)  # In one go, so that no second preview is on its way when the first has come.
     expect(page.locator("#preview")).to_have_text(text.replace("*", ""))
 
 

@@ -4,7 +4,7 @@ from radar_site.console.views.paging import PAGE_SIZE
 from sandbox.models import TrialRequest
 from stories import decisions
 from stories.models import Decision, Story, Tool
-from tests.browser.keys import TITLES, decided, press, showing
+from tests.browser.keys import TITLES, decided, press, showing, stop_the_clock
 from tests.factories import make_story, make_trial
 
 
@@ -108,10 +108,12 @@ def test_a_asks_for_a_reason_when_a_check_failed(queue):
 
 def test_t_starts_a_trial_whose_command_appears_and_is_copied(queue):
     queue.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    stop_the_clock(queue)  # So that the pane never looks at half a change, and “Copied” stays.
     press(queue, "t")
     expect(queue.locator("#pane")).to_contain_text("Trying it now")
     Story.objects.update(trial=make_trial())
     TrialRequest.objects.get().delete()
+    queue.clock.run_for(2000)
     expect(queue.locator(".command")).to_be_visible()
     press(queue, "c")
     expect(queue.locator(".command button")).to_contain_text("Copied")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from digests.models import Subscriber
 from tests.browser.conftest import chromium, complaints, new_page  # noqa: F401
+from tests.browser.keys import stop_the_clock
 from tests.digests.samples import approved, publish
 from tests.digests.smtp import part
 from tests.factories import make_trial
@@ -33,6 +34,7 @@ def test_the_pages_fit_a_phone_and_pass_the_accessibility_rules(visit, scheme):
 def test_the_copy_button_copies_the_command(visit):
     page = visit(permissions=["clipboard-read", "clipboard-write"])
     page.goto("/latest")
+    stop_the_clock(page)  # “Copied” lasts only two seconds.
     page.get_by_role("button", name="Copy").first.click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == "uv tool install kiln==2.0.0"
