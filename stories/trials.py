@@ -131,10 +131,12 @@ def try_requested(story_id: int) -> None:
     TrialRequest.objects.filter(candidate=story.candidate_id).delete()
 
 
+def pending() -> QuerySet[TrialRequest]:
+    return TrialRequest.objects.filter(created_at__gte=timezone.now() - PENDING_FOR)
+
+
 def is_pending(story: Story) -> bool:
-    return TrialRequest.objects.filter(
-        candidate=story.candidate_id, created_at__gte=timezone.now() - PENDING_FOR
-    ).exists()
+    return pending().filter(candidate=story.candidate_id).exists()
 
 
 def minutes_to_adopt(story: Story) -> int | None:

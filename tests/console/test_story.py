@@ -1,4 +1,6 @@
-from stories import decisions
+from radar_site.console.views import pane
+from sandbox.models import TrialRequest
+from stories import decisions, trials
 from stories.models import Assignment, Rubric, Story
 from tests.console import world
 from tests.factories import make_candidate, make_story, make_trial
@@ -24,6 +26,13 @@ def test_a_sentence_copied_from_the_source_is_shown_once(editor):
     story = make_story()
     story.claims.create(text="Builds take 2 s.", quote="Builds take 2 s.", url=story.url, supported=True)
     assert editor.open("/console/").text("#pane").count("Builds take 2 s.") == 1
+
+
+def test_a_trial_that_ends_while_the_pane_is_drawn_is_still_waited_for(editor):
+    trials.request_trial(story := make_story())
+    loaded = pane.load(story.pk)
+    TrialRequest.objects.all().delete()
+    assert pane.context(loaded)["waiting_on"] not in ("", pane.state(pane.load(story.pk)))
 
 
 def test_malware_gets_no_install_command(editor):

@@ -3,6 +3,7 @@
 from itertools import groupby
 from typing import Any
 
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 
 from radar_site.core.claude import gateway
@@ -15,8 +16,15 @@ MOST_MERGE_CHOICES = 60
 
 
 def load(pk: int | None) -> Story | None:
+    if not pk:
+        return None
     related = ("candidate", "trial", "matched_tool", "matched_gap")
-    return Story.objects.select_related(*related).defer("candidate__body").filter(pk=pk).first() if pk else None
+    # In the story's own query: work that ended between two would be neither shown nor waited for.
+    stories = Story.objects.annotate(
+        is_being_tried=Exists(trials.pending().filter(candidate=OuterRef("candidate"))),
+        is_being_written=Exists(Assignment.objects.filter(story=pk, state=Assignment.State.OPEN)),
+    )
+    return stories.select_related(*related).defer("candidate__body").filter(pk=pk).first()
 
 
 def part(name: str | None) -> str:
@@ -24,20 +32,19 @@ def part(name: str | None) -> str:
     return "feature" if name == "feature" else "summary"
 
 
-def _unfinished(story: Story, assignment: Assignment | None) -> dict[str, bool]:
-    """What the workers are still doing for it."""
+def _unfinished(story: Any) -> dict[str, bool]:
+    """What the workers are still doing for a story from `load`."""
     return {
-        "trial": trials.is_pending(story),
-        "writing": assignment is not None and assignment.state == Assignment.State.OPEN,
+        "trial": story.is_being_tried,
+        "writing": story.is_being_written,
         "checks": story.written_by == Story.Author.EDITOR and story.verification == Story.Verification.PENDING,
         "reading": story.status == Story.Status.SHORTLISTED and story.is_promoted,
     }
 
 
-def state(story: Story, unfinished: dict[str, bool] | None = None) -> str:
+def state(story: Story) -> str:
     """Changes when the pane would."""
-    unfinished = unfinished or _unfinished(story, story.assignments.last())
-    return ".".join([str(story.revision), *(name for name, waiting in unfinished.items() if waiting)])
+    return ".".join([str(story.revision), *(name for name, waiting in _unfinished(story).items() if waiting)])
 
 
 def _allowed(story: Story) -> dict[str, bool]:
@@ -60,8 +67,7 @@ def opened(request: HttpRequest, pk: int | None) -> dict[str, Any]:
 
 
 def context(story: Story) -> dict[str, Any]:
-    weights, assignment = Rubric.load(), story.assignments.last()
-    unfinished = _unfinished(story, assignment)
+    weights, unfinished = Rubric.load(), _unfinished(story)
     citations = sorted(
         events.citations([story])[story.pk][:MOST_CITATIONS],
         key=lambda sighting: (sighting.candidate_id != story.candidate_id, sighting.candidate_id),
@@ -79,8 +85,8 @@ def context(story: Story) -> dict[str, Any]:
         "merging": None,
         "has_key": gateway.has_key(),
         "unfinished": unfinished,
-        "waiting_on": state(story, unfinished) if any(unfinished.values()) else "",
-        "assignment": assignment,
+        "waiting_on": state(story) if any(unfinished.values()) else "",
+        "assignment": story.assignments.last(),
         "marks": rubric.breakdown(story, weights),
         "best_total": weights.best_total,
         "minutes": trials.minutes_to_adopt(story),
