@@ -23,7 +23,8 @@ PUBLIC_SECTIONS = (Section.TOP, Section.LAUNCHES, Section.PAPERS, Section.SKIP, 
 
 def loaded_stories() -> StoryQuerySet:
     """With all that `of` reads of them."""
-    return Story.objects.select_related("candidate", "trial", "equivalent").defer("candidate__body", "trial__output")
+    unread = ("criteria_notes", "candidate__body", "candidate__summary", "candidate__facts", "trial__output")
+    return Story.objects.select_related("candidate", "trial", "equivalent").defer(*unread)
 
 
 def _verdict(story: Story, shown: Evidence | None) -> str:
