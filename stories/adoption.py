@@ -61,7 +61,7 @@ def tool_of(story: Story) -> Tool:
     """The unsaved entry that adopting this story would add. Its name is empty if the story gives none."""
     facts, headline = story.candidate.facts, one_line(story.candidate.title)
     ecosystem, package, version = _package(story)
-    repo = repository(facts.get("repo") or repository_of(story.url) or "")
+    repo = repository(facts.get("repo") or repository_of(story.url))
     name = package or repo.partition("/")[2] or headlines.name_in(headline)
     released = versions.parse(str(facts.get("version") or ""))
     in_registry = ecosystem in Tool.Ecosystem.values

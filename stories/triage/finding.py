@@ -11,7 +11,7 @@ from stories.models import Assessment, Story
 from stories.triage import embedding, gists, relevance, signs, words
 from stories.triage.case import NEAR
 from stories.triage.embedding import Vectors
-from stories.triage.gists import Gist
+from stories.triage.gists import Gist, Rarity
 from stories.triage.profile import Interest
 
 ASKING = re.compile(r"(?i)\b(?:tools?|apps?|library|something|anything|need|want|looking|find|way|good|best)\b")
@@ -60,22 +60,25 @@ def _read(ids: set[int], *, by_meaning: bool) -> list[Gist]:
     return gists.read(_tools().filter(pk__in=ids).exclude(story__status="killed"), by_meaning=by_meaning, embed=False)
 
 
-def _by_words(found: list[Gist], need: Interest) -> list[tuple[float, Gist]]:
-    strengths = relevance.closeness_by_words(found, [need.stems], gists.Rarity(found))[:, 0]
+def _strongest_first(strengths: Vectors, found: list[Gist]) -> list[tuple[float, Gist]]:
     return sorted(zip(strengths.tolist(), found, strict=True), key=lambda pair: -pair[0])
+
+
+def _by_words(found: list[Gist], need: Interest, rarity: Rarity) -> list[tuple[float, Gist]]:
+    return _strongest_first(relevance.closeness_by_words(found, [need.stems], rarity)[:, 0], found)
 
 
 def _by_meaning(worded: set[int], need: Interest, limit: int) -> list[tuple[float, Gist]]:
     vector = embedding.embed([need.text])[0]
     close, usual = _with_meaning(vector, max(limit, PER_SEARCH))
     found = _read(close | worded, by_meaning=True)
+    rarity = Rarity(found)
     # Embedding takes milliseconds an item, so of those whose vectors were pruned only the best worded get one.
-    pruned = [gist for _, gist in _by_words(found, need) if gist.vector is None][: 2 * limit]
+    pruned = [gist for _, gist in _by_words(found, need, rarity) if gist.vector is None][: 2 * limit]
     for gist, fresh in zip(pruned, embedding.embed([gist.text for gist in pruned]), strict=True):
         gist.vector = fresh
-    rarity, found = gists.Rarity(found), [gist for gist in found if gist.vector is not None]
-    strengths = relevance.closeness_by_meaning(found, need, vector, usual, rarity)
-    return sorted(zip(strengths.tolist(), found, strict=True), key=lambda pair: -pair[0])
+    found = [gist for gist in found if gist.vector is not None]
+    return _strongest_first(relevance.closeness_by_meaning(found, need, vector, usual, rarity), found)
 
 
 def find_tools(question: str, limit: int = 10) -> list[Candidate]:
@@ -88,7 +91,8 @@ def find_tools(question: str, limit: int = 10) -> list[Candidate]:
     if embedding.status().ready:
         ranked, least = _by_meaning(worded, need, limit), NEAR
     else:
-        ranked, least = _by_words(_read(worded, by_meaning=False), need), NEAR / 4
+        found = _read(worded, by_meaning=False)
+        ranked, least = _by_words(found, need, Rarity(found)), NEAR / 4
     best: dict[object, Candidate] = {}
     for tool in (gist.candidate for strength, gist in ranked if strength >= least):
         best.setdefault(tool.facts.get("repo") or tool.event or tool.pk, tool)
