@@ -16,7 +16,7 @@ def health(client):
 
 
 def test_health_needs_a_recent_job(client):
-    jobs.beat()
+    jobs.run(jobs.path_of(leases.sweep))
     assert health(client) == (200, "ok", [])
     Heartbeat.objects.update(seen_at=timezone.now() - timedelta(minutes=10))
     assert health(client) == (503, "failing", ["no worker is taking jobs"])
